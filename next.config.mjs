@@ -1,0 +1,8 @@
+/** @type {import('next').NextConfig} */
+export default {
+  poweredByHeader: false,
+  devIndicators: false,
+  images: { unoptimized: true },
+  // `npm run typecheck` checks types; repeating that here would only slow the first start.
+  typescript: { ignoreBuildErrors: true },
+};
