@@ -1,0 +1,12 @@
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { shared } from './shared';
+
+/** A file that ships with Tallygate. The server asks first, before Next's bundles, which cannot tell where they are. */
+export function packageFile(...parts: string[]): string {
+  const manifest = 'tallygate/package.json';
+  return join(
+    shared('package-root', () => dirname(createRequire(import.meta.url).resolve(manifest))),
+    ...parts,
+  );
+}
