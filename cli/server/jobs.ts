@@ -1,0 +1,6 @@
+import type { Job } from '@/lib/store/jobs';
+
+/** The periodic jobs. One instance at a time runs them. */
+export function jobs(): Job[] {
+  return [];
+}

@@ -1,0 +1,34 @@
+export const WORKSPACE_ROLES = ['owner', 'developer', 'viewer'] as const;
+export const STAFF_ROLES = ['support', 'operator'] as const;
+
+export type WorkspaceRole = (typeof WORKSPACE_ROLES)[number];
+export type StaffRole = (typeof STAFF_ROLES)[number];
+
+/** A signed-in person, with their roles as stored at the time of this request. */
+export interface Person {
+  kind: 'person';
+  id: string;
+  email: string;
+  name: string;
+  staffRole: StaffRole | null;
+  /** By workspace id. */
+  roles: ReadonlyMap<string, WorkspaceRole>;
+}
+
+export interface AdminToken {
+  kind: 'token';
+  name: string;
+  /** Such a token can do nothing but make customers' sign-in links. */
+  linksOnly: boolean;
+}
+
+/** The command line, or the product acting by itself. */
+export interface System {
+  kind: 'system';
+  name: string;
+}
+
+export type Actor = Person | AdminToken | System;
+
+export const COMMAND_LINE: System = { kind: 'system', name: 'command line' };
+export const TALLYGATE: System = { kind: 'system', name: 'Tallygate' };
