@@ -72,7 +72,14 @@ export default tseslint.config(
   {
     files: ['**/*.mjs'],
     languageOptions: {
-      globals: { process: 'readonly', console: 'readonly', URL: 'readonly', WebAssembly: 'readonly' },
+      globals: {
+        process: 'readonly',
+        console: 'readonly',
+        URL: 'readonly',
+        WebAssembly: 'readonly',
+        setInterval: 'readonly',
+        clearInterval: 'readonly',
+      },
     },
   },
   {
@@ -89,6 +96,8 @@ export default tseslint.config(
     rules: { 'no-restricted-properties': ['error', { object: 'process', property: 'env', message: 'Use config().' }] },
   },
   { files: TESTS, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
+  // Playwright reads a fixture's needs from its first parameter, even when it has none.
+  { files: ['e2e/**'], rules: { 'no-empty-pattern': 'off' } },
   forbid(['app/**'], ['@/cli/*'], 'Imports run one way: cli, app, components, lib.'),
   forbid(
     ['app/v1/**', 'app/api/admin/**'],

@@ -1,0 +1,35 @@
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { createInterface } from 'node:readline';
+import { atSocket, type TaskMessage, type TaskRequest } from './protocol';
+
+/** A connection to the server that holds this data folder, if one does. A killed server's socket refuses it. */
+export async function connectToServer(dataDir: string): Promise<Socket | undefined> {
+  try {
+    const socket = atSocket(dataDir, (path) => connect(path));
+    await once(socket, 'connect');
+    return socket;
+  } catch (error) {
+    if (['ENOENT', 'ECONNREFUSED'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw error;
+  }
+}
+
+export async function askServer(
+  socket: Socket,
+  request: TaskRequest,
+  progress: (line: string) => void,
+): Promise<unknown> {
+  socket.write(`${JSON.stringify(request)}\n`);
+  try {
+    for await (const line of createInterface({ input: socket })) {
+      const message = JSON.parse(line) as TaskMessage;
+      if ('error' in message) throw new Error(message.error);
+      if ('done' in message) return message.result;
+      progress(message.progress);
+    }
+    throw new Error('The server stopped before it had finished.');
+  } finally {
+    socket.destroy();
+  }
+}

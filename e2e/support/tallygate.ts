@@ -1,0 +1,35 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ADMIN_TOKEN, clientFor } from '../../test/support/client';
+
+/** The whole product as `npm start` runs it, on a free port and a new data folder, in a time zone west of UTC. */
+export async function startTallygate(settings: Record<string, string> = {}, command = 'start') {
+  const dataDir = mkdtempSync(join(tmpdir(), 'tallygate-e2e-'));
+  // An empty value counts as unset, which keeps a developer's .env out of the tests.
+  const unset = { HOST: '', PUBLIC_URL: '', DATABASE_URL: '', SECRET_KEY: '', SMTP_URL: '', TRUSTED_PROXIES: '' };
+  const child = spawn(process.execPath, ['scripts/launch.mjs', command], {
+    env: { ...process.env, ...unset, TZ: 'America/New_York', PORT: '0', DATA_DIR: dataDir, ADMIN_TOKEN, ...settings },
+  });
+  let output = '';
+  const exited = once(child, 'close').finally(() => rmSync(dataDir, { recursive: true, force: true }));
+  const url = await new Promise<string>((resolve, reject) => {
+    void exited.then(() => reject(new Error(output)));
+    for (const stream of [child.stdout, child.stderr])
+      stream.on('data', (chunk) => {
+        const address = /is running at (http\S+)\s/.exec((output += chunk));
+        if (address) resolve(address[1]!);
+      });
+  });
+  return {
+    ...clientFor(() => url),
+    dataDir,
+    output: () => output,
+    async stop() {
+      child.kill();
+      await exited;
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { generate } from './generate.mjs';
+import { install } from './install.mjs';
+import { takeTurn } from './take-turn.mjs';
+
+const SOURCES = ['app', 'components', 'lib', 'prisma/schema', 'tsconfig.json', 'package-lock.json'];
+const NOT_SOURCE = /\.test\.tsx?$|^lib.store.generated$/;
+
+function filesUnder(path) {
+  if (!existsSync(path) || NOT_SOURCE.test(path)) return [];
+  if (!statSync(path).isDirectory()) return [path];
+  return readdirSync(path).flatMap((name) => filesUnder(join(path, name)));
+}
+
+/** Runs `make` unless `stamp`, which lies among its output, shows that it was made from these very inputs. */
+async function whenStale(stamp, inputs, make) {
+  const hash = createHash('sha256');
+  for (const file of inputs.flatMap(filesUnder).sort()) hash.update(`${file}\0`).update(readFileSync(file));
+  const digest = hash.digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  rmSync(stamp, { force: true });
+  await make();
+  writeFileSync(stamp, digest);
+}
+
+async function bundleServer() {
+  const { bundle } = await import('./bundle.mjs');
+  await bundle({ tallygate: 'cli/main.ts' });
+}
+
+function buildPages() {
+  console.error('Building the pages. That takes a minute or so, once…');
+  // Turbopack's output does not survive `npm pack`; webpack's does.
+  execFileSync(process.execPath, ['node_modules/next/dist/bin/next', 'build', '--webpack'], {
+    env: { ...process.env, NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    maxBuffer: Infinity,
+  });
+}
+
+export const generateWhenStale = () =>
+  whenStale('lib/store/generated/.stamp', ['prisma/schema', 'package-lock.json'], generate);
+
+/** Installs, generates and builds whatever this checkout lacks. A failure ends the process with its cause. */
+export async function prepare({ pages }) {
+  try {
+    await takeTurn(async () => {
+      install();
+      await generateWhenStale();
+      await whenStale('dist/.stamp', [...SOURCES, 'cli', 'scripts/bundle.mjs'], bundleServer);
+      if (pages) await whenStale('.next/.stamp', [...SOURCES, 'next.config.mjs', 'postcss.config.mjs'], buildPages);
+    });
+  } catch (error) {
+    console.error(`${error.stdout ?? ''}Tallygate could not be prepared. ${error.message}`);
+    process.exit(1);
+  }
+}
