@@ -1,6 +1,7 @@
+import { abandonedEditionsJob } from '@/lib/feed/editions';
 import type { Job } from '@/lib/store/jobs';
 
 /** The periodic jobs. One instance at a time runs them. */
 export function jobs(): Job[] {
-  return [];
+  return [abandonedEditionsJob];
 }

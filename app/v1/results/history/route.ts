@@ -1,0 +1,4 @@
+import { feedHandler } from '@/lib/api/feed-handler';
+import { resultHistory } from '@/lib/feed/history';
+
+export const GET = feedHandler(resultHistory);

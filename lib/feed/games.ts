@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import type { Actor } from '@/lib/access/actor';
+import { audit } from '@/lib/access/audit';
+import { authorize } from '@/lib/access/authorize';
+import { notFound } from '@/lib/errors/problem';
+import { text, validate } from '@/lib/errors/validate';
+import type { Game as GameRow } from '@/lib/store/generated/client';
+import { type Page, pageQuery, toPage } from '@/lib/store/page';
+import { db } from '@/lib/store/store';
+import { removeEdition } from './editions';
+import { changeFeed, liveFeed, publishSnapshot } from './feed';
+import { type Columns, columnsSchema, importCounts } from './import/options';
+import { newestDraw } from './results';
+import { drawSchema } from './schemas';
+import { isStale } from './status';
+
+const slugSchema = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, 'must be up to 64 lower-case letters, digits, hyphens and underscores');
+
+export const gameInput = z.strictObject({
+  name: text(120),
+  country: z
+    .string()
+    .regex(/^[a-z]{2}$/i, 'must be a two-letter country code, such as US')
+    .toUpperCase(),
+  numbers: z.int().min(1).max(100).describe('How many main numbers a draw has.'),
+  bonus: z.int().min(0).max(20).describe('At most how many bonus numbers it has.'),
+  stale_after_hours: z
+    .int()
+    .min(0)
+    .max(10_000_000)
+    .nullish()
+    .describe('Counted from the end of the newest draw’s day.'),
+  columns: columnsSchema.nullish().describe('How its files are read when an import names no columns.'),
+});
+
+export const gameSchema = gameInput.extend({
+  slug: slugSchema,
+  stale_after_hours: z.int().nullable(),
+  columns: columnsSchema,
+  draws: z.int(),
+  newest_draw: drawSchema.nullable(),
+  stale: z.boolean(),
+  last_import: importCounts.extend({ at: z.iso.datetime() }).nullable().describe('Null when there is none to undo.'),
+});
+
+export type Game = z.output<typeof gameSchema>;
+
+function toGame({ slug, name, country, numbers, bonus, ...row }: GameRow): Game {
+  const served = liveFeed().games.get(slug);
+  return {
+    ...{ slug, name, country, numbers, bonus },
+    stale_after_hours: row.staleAfterHours,
+    columns: row.columns as Columns,
+    draws: served?.draws.count ?? 0,
+    newest_draw: served ? newestDraw(served) : null,
+    stale: served ? isStale(served) : false,
+    last_import: row.lastImport as Game['last_import'],
+  };
+}
+
+export async function gameRow(slug: string): Promise<GameRow> {
+  const row = slugSchema.safeParse(slug).success ? await db().game.findUnique({ where: { slug } }) : null;
+  if (!row) throw notFound('game');
+  return row;
+}
+
+export async function getGame(actor: Actor, slug: string): Promise<Game> {
+  authorize(actor, 'instance:manage');
+  return toGame(await gameRow(slug));
+}
+
+export async function listGames(actor: Actor, input: unknown): Promise<Page<Game>> {
+  authorize(actor, 'instance:manage');
+  const { limit, cursor } = validate(pageQuery, input);
+  const rows = await db().game.findMany({ where: { slug: { gt: cursor } }, orderBy: { slug: 'asc' }, take: limit + 1 });
+  return toPage(rows.map(toGame), limit, (game) => game.slug);
+}
+
+/** New counts hold for later imports; the draws already there stay. Remembered columns stay unless they are named. */
+export async function putGame(actor: Actor, slug: string, input: unknown): Promise<{ game: Game; created: boolean }> {
+  authorize(actor, 'instance:manage');
+  validate(z.object({ slug: slugSchema }), { slug });
+  const { stale_after_hours = null, columns, ...fields } = validate(gameInput, input);
+  const data = { ...fields, staleAfterHours: stale_after_hours, columns: columns === null ? {} : columns };
+  const { row, created } = await changeFeed(async () => {
+    const created = (await db().game.count({ where: { slug } })) === 0;
+    await audit(actor, {
+      action: created ? 'game.created' : 'game.changed',
+      summary: `${created ? 'created' : 'changed'} the game “${fields.name}”`,
+      target: slug,
+      detail: { ...fields, stale_after_hours, columns },
+    });
+    return { created, row: await db().game.upsert({ where: { slug }, create: { slug, ...data }, update: data }) };
+  });
+  return { game: toGame(row), created };
+}
+
+export async function deleteGame(actor: Actor, slug: string): Promise<Game> {
+  authorize(actor, 'instance:manage');
+  const { row, game } = await changeFeed(async () => {
+    const row = await gameRow(slug);
+    await db().game.delete({ where: { slug } });
+    if (row.editionId) await publishSnapshot();
+    await audit(actor, {
+      action: 'game.deleted',
+      summary: `deleted the game “${row.name}” and its draws`,
+      target: slug,
+    });
+    return { row, game: toGame(row) };
+  });
+  for (const id of [row.editionId, row.previousEditionId]) if (id) await removeEdition(id);
+  return game;
+}
