@@ -1,0 +1,110 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { type Parameters, redactJson, redactParameters } from './redact-fields';
+import { cut, redactText, type Rules, rulesFor } from './redact-text';
+import { REDACTED } from './spans';
+
+/** The largest body whose content is kept. */
+export const MAX_KEPT_BODY = 4096;
+
+const MAX_PATH = 1024;
+const MAX_QUERY_VALUE = 1024;
+const MAX_HEADER = 512;
+const MAX_CORRELATION_ID = 128;
+const MAX_BODY_TYPE = 128;
+
+const KEPT_HEADERS = new Set([
+  'accept',
+  'accept-encoding',
+  'accept-language',
+  'content-encoding',
+  'content-length',
+  'content-type',
+  'if-modified-since',
+  'if-none-match',
+  'origin',
+  'range',
+  'referer',
+  'traceparent',
+]);
+
+/** Only their presence is kept, which tells how a caller tried to authenticate. */
+const CREDENTIAL_HEADERS = new Set(['authorization', 'x-api-key', 'cookie', 'proxy-authorization']);
+
+export interface RawRequest {
+  /** As sent, undecoded. */
+  path: string;
+  /** Such as `/v1/pet/{petId}`; null for an unknown path. */
+  template: string | null;
+  /** With no `?`. */
+  search: string;
+  headers: IncomingHttpHeaders;
+  correlationId: string | null;
+  /** What was presented as a key, of any shape. */
+  credential: string | null;
+  /** `head` is the whole body if it is at most `MAX_KEPT_BODY`, else null. */
+  body: { bytes: number | null; head: Buffer | null } | null;
+}
+
+export interface RedactedRequest {
+  path: string;
+  query: Parameters | null;
+  correlationId: string | null;
+  userAgent: string | null;
+  headers: Record<string, string>;
+  body: { type: string | null; bytes: number | null; content?: unknown } | null;
+}
+
+/** All that may be stored of a request. It takes any bytes. Pass the same `extraNames` array until the names change. */
+export function redactRequest(raw: RawRequest, extraNames: readonly string[]): RedactedRequest {
+  const rules = rulesFor(extraNames, raw.credential);
+  const userAgent = raw.headers['user-agent'];
+  return {
+    path: cut(raw.path === raw.template ? raw.path : redactPath(raw.path, raw.template, rules), MAX_PATH),
+    query: raw.search ? redactParameters(raw.search, MAX_QUERY_VALUE, rules) : null,
+    correlationId: raw.correlationId === null ? null : redactCorrelationId(raw.correlationId, rules),
+    userAgent: userAgent === undefined ? null : redactHeader('user-agent', userAgent, rules),
+    headers: redactHeaders(raw.headers, rules),
+    body: raw.body && redactBody(raw.body, raw.headers, rules),
+  };
+}
+
+const redactCorrelationId = (id: string, rules: Rules): string => cut(redactText(id, rules), MAX_CORRELATION_ID);
+
+function redactPath(path: string, template: string | null, rules: Rules): string {
+  const segments = path.split('/');
+  const patterns = template?.split('/');
+  const isSecret = (segment: string, index: number): boolean =>
+    patterns
+      ? (patterns[index]?.match(/\{[^{}]*\}/g) ?? []).some(rules.isSecretName)
+      : // An unknown path has no names to go by but its own words, as in /reset-token/4f1c.
+        /\d|.{16}/.test(segment) && rules.isSecretName(segments[index - 1] ?? '');
+  return redactText(segments.map((segment, index) => (isSecret(segment, index) ? REDACTED : segment)).join('/'), rules);
+}
+
+function redactHeaders(headers: IncomingHttpHeaders, rules: Rules): Record<string, string> {
+  const kept: Record<string, string> = {};
+  for (const name in headers) {
+    if (CREDENTIAL_HEADERS.has(name)) kept[name] = REDACTED;
+    else if (KEPT_HEADERS.has(name)) kept[name] = redactHeader(name, String(headers[name]), rules);
+  }
+  return kept;
+}
+
+function redactHeader(name: string, value: string, rules: Rules): string {
+  return rules.isSecretName(name) ? REDACTED : cut(redactText(value, rules), MAX_HEADER);
+}
+
+function redactBody(
+  { bytes, head }: NonNullable<RawRequest['body']>,
+  headers: IncomingHttpHeaders,
+  rules: Rules,
+): RedactedRequest['body'] {
+  const sentType = headers['content-type']?.split(';', 1)[0]?.trim();
+  const type = sentType ? cut(redactText(sentType, rules), MAX_BODY_TYPE).toLowerCase() : null;
+  if (!head || !type || (headers['content-encoding'] ?? 'identity') !== 'identity') return { type, bytes };
+  let content: unknown;
+  if (/[/+]json$/.test(type)) content = redactJson(head.toString(), rules);
+  else if (type === 'application/x-www-form-urlencoded')
+    content = redactParameters(head.toString(), MAX_KEPT_BODY, rules);
+  return content === undefined ? { type, bytes } : { type, bytes, content };
+}
