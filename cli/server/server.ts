@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { toNodeHandler } from 'srvx/node';
+import { handleAdminRequest } from '@/lib/api/admin/handle';
 import { CLIENT_ADDRESS_HEADER, clientAddressReader } from '@/lib/net/client-address';
 import { config } from '@/lib/process/config';
 import { log } from '@/lib/process/log';
@@ -25,9 +27,11 @@ export async function startServer(pagesFor: (server: Server) => Promise<PageHand
   secretKey();
   const stopMirrors = await watchMirrors();
   const addressOf = clientAddressReader(config().TRUSTED_PROXIES);
+  const admin = toNodeHandler(handleAdminRequest);
   const server = createServer((incoming, outgoing) => {
     incoming.headers[CLIENT_ADDRESS_HEADER] = addressOf(incoming);
     if (incoming.url === '/readyz') return void outgoing.end('ok');
+    if (/^\/api\/admin(\/|\?|$)/.test(incoming.url ?? '')) return void admin(incoming, outgoing);
     void pages.then((handle) => handle(incoming, outgoing));
   });
   const pages = once(server.listen(config().PORT, config().HOST), 'listening').then(() => {

@@ -22,6 +22,7 @@ CREATE TABLE "plan" (
     "name" TEXT NOT NULL,
     "limits" JSONB NOT NULL,
     "reset_format" TEXT NOT NULL,
+    "listed" BOOLEAN NOT NULL DEFAULT true,
     "created_at" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     CONSTRAINT "plan_pkey" PRIMARY KEY ("slug")
 );

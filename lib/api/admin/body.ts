@@ -1,0 +1,26 @@
+import { limitRequestBody } from 'srvx/body-limit';
+import { invalid, Problem } from '@/lib/errors/problem';
+import type { Call } from './call';
+
+const DEFAULT_MAX_BYTES = 1024 * 1024;
+
+export function maxBodyBytes(call: Call): number {
+  return call.maxBodyBytes ?? DEFAULT_MAX_BYTES;
+}
+
+/** The body as the call takes it. JSON is read whatever the `Content-Type`, and an empty body as `{}`. */
+export async function readBody(call: Call, request: Request): Promise<unknown> {
+  if (!call.body) return undefined;
+  const limited = limitRequestBody(request, maxBodyBytes(call), {
+    createError: (max) =>
+      new Problem('BODY_TOO_LARGE', `The body must be at most ${max.toLocaleString('en-US')} bytes.`),
+  });
+  if (typeof call.body === 'string') return new Uint8Array(await limited.arrayBuffer());
+  const json = await limited.text();
+  try {
+    return JSON.parse(json || '{}');
+  } catch {
+    // The parser's message quotes the body, which may hold a secret.
+    throw invalid('body', 'body: is not valid JSON');
+  }
+}

@@ -1,0 +1,13 @@
+import type { Call } from './call';
+import { keyCalls } from './keys';
+import { planCalls } from './plans';
+import { settingsCalls } from './settings';
+import { workspaceCalls } from './workspaces';
+
+/** Every management call, under the heading that the OpenAPI document gives it. */
+export const CALLS: Record<string, Call[]> = {
+  Plans: planCalls,
+  Workspaces: workspaceCalls,
+  Keys: keyCalls,
+  Settings: settingsCalls,
+};

@@ -1,0 +1,42 @@
+import { type Failure, PROBLEM_TYPE, problemBody } from '@/lib/api/problem-body';
+import { ERRORS } from '@/lib/errors/catalogue';
+import { isProblem, Problem } from '@/lib/errors/problem';
+import { log } from '@/lib/process/log';
+import { storeIsSilent } from '@/lib/store/mirror';
+import { store } from '@/lib/store/store';
+
+/** Prisma's codes for a unique value, a reference or a row that another transaction got to first. */
+const LOST_RACES = new Set(['P2002', 'P2003', 'P2025', 'P2034']);
+
+export function storeDown(): Problem {
+  return new Problem('RATE_LIMIT_UNAVAILABLE', 'The store cannot be reached. Try again shortly.');
+}
+
+async function storeAnswers(): Promise<boolean> {
+  if (storeIsSilent()) return false;
+  return store()
+    .pool.query('SELECT 1')
+    .then(
+      () => true,
+      () => false,
+    );
+}
+
+/** What the caller is told of an error. One that is ours is logged under the request's ID. */
+export async function toFailure(error: unknown, requestId: string): Promise<Failure> {
+  if (isProblem(error)) return error;
+  if (error instanceof Error && 'code' in error && LOST_RACES.has(String(error.code)))
+    return { code: 'CONFLICT', message: 'Another change got there first. Read the current state and try again.' };
+  if (!(await storeAnswers())) return storeDown();
+  log.error({ err: error, request_id: requestId }, 'A management call failed.');
+  return { code: 'INTERNAL_ERROR', message: 'Something failed on our side. The server’s log has the request ID.' };
+}
+
+export function failureResponse(failure: Failure, requestId: string): Response {
+  const { status } = ERRORS[failure.code];
+  const headers = new Headers({ 'Content-Type': PROBLEM_TYPE });
+  if (status === 401) headers.set('WWW-Authenticate', 'Bearer');
+  if (status === 405) headers.set('Allow', String(failure.fields?.allow));
+  if (status === 503) headers.set('Retry-After', '1');
+  return new Response(problemBody(failure, requestId), { status, headers });
+}

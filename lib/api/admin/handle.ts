@@ -1,0 +1,51 @@
+import { hash, timingSafeEqual } from 'node:crypto';
+import { ulid } from 'ulid';
+import type { AdminToken } from '@/lib/access/actor';
+import { Problem } from '@/lib/errors/problem';
+import { config } from '@/lib/process/config';
+import { storeIsSilent } from '@/lib/store/mirror';
+import { readBody } from './body';
+import { CALLS } from './calls';
+import { failureResponse, storeDown, toFailure } from './failure';
+import { documentCall } from './openapi';
+import { callFinder } from './router';
+
+const findCall = callFinder([...Object.values(CALLS).flat(), documentCall(CALLS)]);
+
+async function authenticateAdminToken(token: string): Promise<AdminToken | null> {
+  const expected = config().ADMIN_TOKEN;
+  return expected && timingSafeEqual(hash('sha256', token, 'buffer'), hash('sha256', expected, 'buffer'))
+    ? { kind: 'token', name: 'ADMIN_TOKEN', linksOnly: false }
+    : null;
+}
+
+/** Answers every request under `/api/admin`, and never rejects. */
+export async function handleAdminRequest(request: Request): Promise<Response> {
+  const requestId = `req_${ulid()}`;
+  const response = await dispatch(request).catch(async (error: unknown) =>
+    failureResponse(await toFailure(error, requestId), requestId),
+  );
+  response.headers.set('X-Request-Id', requestId);
+  response.headers.set('Cache-Control', 'no-store');
+  response.headers.set('X-Content-Type-Options', 'nosniff');
+  return response;
+}
+
+async function dispatch(request: Request): Promise<Response> {
+  const token = /^bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
+  if (!token) throw new Problem('UNAUTHORIZED');
+  if (storeIsSilent()) throw storeDown();
+  const actor = await authenticateAdminToken(token);
+  if (!actor) throw new Problem('UNAUTHORIZED');
+
+  const url = new URL(request.url);
+  const { call, params } = findCall(request.method, url.pathname);
+  if (actor.linksOnly && !call.forLinksTokens)
+    throw new Problem('NOT_FOUND', 'This token can only make customers’ sign-in links.');
+
+  const query = Object.fromEntries(url.searchParams);
+  const result = await call.run(actor, { params, query, body: await readBody(call, request) });
+  if (result instanceof Response) return result;
+  if (call.status === 204) return new Response(null, { status: 204 });
+  return Response.json(result, { status: call.status === 201 ? 201 : 200 });
+}

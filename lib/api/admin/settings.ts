@@ -1,0 +1,20 @@
+import { settings, settingsSchema, updateSettings } from '@/lib/settings/settings';
+import { call } from './call';
+
+export const settingsCalls = [
+  call({
+    method: 'GET',
+    path: '/settings',
+    summary: 'Read the operator’s settings',
+    response: settingsSchema,
+    run: () => settings(),
+  }),
+  call({
+    method: 'PATCH',
+    path: '/settings',
+    summary: 'Change settings',
+    body: settingsSchema.partial(),
+    response: settingsSchema,
+    run: (actor, { body }) => updateSettings(actor, body),
+  }),
+];

@@ -1,0 +1,70 @@
+import { formatDuration, intervalToDuration } from 'date-fns';
+import { z } from 'zod';
+import type { Actor } from '@/lib/access/actor';
+import { audit } from '@/lib/access/audit';
+import { validate } from '@/lib/errors/validate';
+import { storeTime } from '@/lib/store/clock';
+import { db } from '@/lib/store/store';
+import type { KeyWithSecret } from './create-key';
+import { changeKey, type Key, readKey, refuseRevoked } from './key';
+import { hashSecret, hintOf, newSecret } from './secret';
+
+const MAX_GRACE_SECONDS = 7 * 86_400;
+/** The ledger accepts a decision made this far behind the store's clock, so "at once" is dated back by as much. */
+const CLOCK_TOLERANCE_MS = 1000;
+
+export const rollInput = z.strictObject({
+  grace_seconds: z
+    .int()
+    .min(0)
+    .max(MAX_GRACE_SECONDS, `must be at most ${MAX_GRACE_SECONDS} (7 days)`)
+    .describe('How long the old secret goes on working.'),
+});
+
+async function endOfGrace(seconds: number): Promise<Date> {
+  return new Date((await storeTime()) + (seconds * 1000 || -CLOCK_TOLERANCE_MS));
+}
+
+/** Gives the key a new secret. No older secret outlives the one that is replaced. */
+export function rollKey(actor: Actor, id: string, input: unknown): Promise<KeyWithSecret> {
+  return changeKey(actor, 'keys:write', id, async (key) => {
+    const { grace_seconds: seconds } = validate(rollInput, input);
+    refuseRevoked(key);
+    const endsAt = await endOfGrace(seconds);
+    await db().keySecret.updateMany({
+      where: { keyId: id, OR: [{ endsAt: null }, { endsAt: { gt: endsAt } }] },
+      data: { endsAt },
+    });
+    const secret = newSecret(key.mode);
+    const hint = hintOf(secret);
+    await db().keySecret.create({ data: { keyId: id, hash: hashSecret(secret), hint } });
+    const grace = formatDuration(intervalToDuration({ start: 0, end: seconds * 1000 }));
+    await audit(actor, {
+      action: 'key.rolled',
+      summary: `rolled the key “${key.name}” with ${grace ? `a grace of ${grace}` : 'no grace'}`,
+      workspaceId: key.workspace_id,
+      target: id,
+      detail: { grace_seconds: seconds, from: key.hint, to: hint },
+    });
+    return { ...(await readKey(id)), secret };
+  });
+}
+
+/** Revokes the key's old secrets now. The current one goes on working. */
+export function endGrace(actor: Actor, id: string): Promise<Key> {
+  return changeKey(actor, 'keys:revoke', id, async (key) => {
+    const endsAt = await endOfGrace(0);
+    const { count } = await db().keySecret.updateMany({
+      where: { keyId: id, endsAt: { gt: endsAt } },
+      data: { endsAt },
+    });
+    if (count > 0)
+      await audit(actor, {
+        action: 'key.grace_ended',
+        summary: `ended the grace of the old secret of the key “${key.name}”`,
+        workspaceId: key.workspace_id,
+        target: id,
+      });
+    return readKey(id);
+  });
+}
