@@ -1,0 +1,37 @@
+'use client';
+
+import { ChevronsUpDown, LogOut, UserRound } from 'lucide-react';
+import { type ReactNode, useTransition } from 'react';
+import { Menu, MenuItem, MenuLink } from '@/components/ui/menu';
+
+export function AccountMenu({ email, signOut }: { email: string; signOut: () => Promise<unknown> }): ReactNode {
+  const [, startTransition] = useTransition();
+  return (
+    <Menu
+      variant="ghost"
+      aria-label={`${email}: account menu`}
+      className="h-10 w-full justify-start gap-2 px-1.5 text-[13px]"
+      trigger={
+        <>
+          <span
+            aria-hidden
+            className="grid size-6 shrink-0 place-items-center rounded-full bg-accent-soft text-xs font-semibold text-link uppercase"
+          >
+            {[...email][0]}
+          </span>
+          <span className="flex-1 truncate text-left">{email}</span>
+          <ChevronsUpDown />
+        </>
+      }
+    >
+      <MenuLink href="/account">
+        <UserRound />
+        Account
+      </MenuLink>
+      <MenuItem onSelect={() => startTransition(async () => void (await signOut()))}>
+        <LogOut />
+        Sign out
+      </MenuItem>
+    </Menu>
+  );
+}
