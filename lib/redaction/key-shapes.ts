@@ -4,7 +4,7 @@ export const KEY_REMOVED = '[key removed]';
 
 /** Our prefix and a few characters, or a damaged prefix and many. A stray character does not end the key. */
 const KEY =
-  /(?:(?<![a-z])tg[_. -]{0,2}(?:live|test)[_-]{1,2}(?=[\w-]{5})|(?:tg[_. -]{0,2}[a-z]{3,5}[_. -]|tg[_-]?(?:live|test)|[a-z]{0,3}_(?:live|test)_)(?=[a-z\d]{16}))(?:[\w-]|[!$%*.@^~](?=[\w-]))+/gi;
+  /(?:(?<![a-z])tg[_. -]{0,2}(?:live|test)[_-]{1,2}(?=[\w-]{5})|(?:tg[_. -]{0,2}[a-z]{3,5}[_. -]|tg[_-]?(?:live|test)|[a-z]{0,3}_(?:live|test)_)(?=[a-z\d]{16}))(?:[\w-]|[!$*.@^~](?=[\w-]))+/gi;
 
 /** What is left of a key after a stray space or line break: a word that no language has. */
 const REST = /^[\s+]{1,2}(?=[A-Za-z\d]*[a-z])(?=[A-Za-z\d]+[A-Z\d])[A-Za-z\d]{6,}(?![\w-])/;
