@@ -1,6 +1,7 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import { config } from '@/lib/process/config';
 import { packageFile } from '@/lib/process/package-root';
+import { guardPages } from './page-guard';
 
 export type PageHandler = (incoming: IncomingMessage, outgoing: ServerResponse) => Promise<void>;
 
@@ -9,5 +10,5 @@ export async function nextPages(httpServer: Server, dev: boolean): Promise<PageH
   const { default: next } = await import('next');
   const app = next({ dev, dir: packageFile(), httpServer, hostname: config().HOST, port: config().PORT, quiet: !dev });
   await app.prepare();
-  return app.getRequestHandler();
+  return guardPages(app.getRequestHandler(), dev);
 }

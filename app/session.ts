@@ -1,0 +1,67 @@
+import { parseSetCookieHeader, toCookieOptions } from 'better-auth/cookies';
+import { cookies, headers } from 'next/headers';
+import { notFound, redirect } from 'next/navigation';
+import { cache } from 'react';
+import type { Person } from '@/lib/access/actor';
+import { can, type Permission } from '@/lib/access/authorize';
+import { type Visit, visitOf } from '@/lib/accounts/sessions';
+import { isProblem } from '@/lib/errors/problem';
+import { PAGE_PATH_HEADER } from '@/lib/net/page-headers';
+import { storeIsSilent } from '@/lib/store/mirror';
+
+const SILENCE_CHECK_MS = 500;
+
+/** Next hides a server error's message from the browser, but hands the error page its digest. */
+function unavailable(cause?: unknown): Error {
+  return Object.assign(new Error('The store is unavailable.', { cause }), { digest: 'STORE_UNAVAILABLE' });
+}
+
+/** A store that cannot say who this is must not make them look signed out, nor keep them waiting. */
+const optionalVisit = cache(async (): Promise<Visit | null> => {
+  const lookup = visitOf(await headers());
+  return new Promise((resolve, reject) => {
+    const watch = setInterval(() => storeIsSilent() && reject(unavailable()), SILENCE_CHECK_MS);
+    lookup.then(resolve, (cause: unknown) => reject(unavailable(cause))).finally(() => clearInterval(watch));
+  });
+});
+
+/** The signed-in person and their session. Anyone else is sent to sign in, and brought back afterwards. */
+export async function currentVisit(): Promise<Visit> {
+  const visit = await optionalVisit();
+  if (visit) return visit;
+  const next = (await headers()).get(PAGE_PATH_HEADER) ?? '/';
+  redirect(next === '/' ? '/sign-in' : `/sign-in?${new URLSearchParams({ next })}`);
+}
+
+export async function currentActor(): Promise<Person> {
+  return (await currentVisit()).person;
+}
+
+/** For pages that anyone may see. */
+export async function optionalActor(): Promise<Person | null> {
+  return (await optionalVisit())?.person ?? null;
+}
+
+/** The signed-in person, if they hold the permission. For anyone else the page does not exist. */
+export async function actorWith(permission: Permission, workspaceId?: string): Promise<Person> {
+  const actor = await currentActor();
+  return can(actor, permission, workspaceId) ? actor : notFound();
+}
+
+/** Turns a feature's NOT_FOUND into the 404 page. Await it before anything streams, or the status is already 200. */
+export async function orNotFound<T>(work: Promise<T> | (() => T | Promise<T>)): Promise<T> {
+  try {
+    return await (typeof work === 'function' ? work() : work);
+  } catch (error) {
+    if (isProblem(error) && error.code === 'NOT_FOUND') notFound();
+    throw error;
+  }
+}
+
+/** Puts `Set-Cookie` values on an action's response. */
+export async function keepCookies(values: string[]): Promise<void> {
+  const jar = await cookies();
+  for (const [name, cookie] of values.flatMap((value) => [...parseSetCookieHeader(value)])) {
+    jar.set(name, cookie.value, toCookieOptions(cookie));
+  }
+}

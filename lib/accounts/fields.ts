@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { notFound } from '@/lib/errors/problem';
+
+export const MIN_PASSWORD_LENGTH = 10;
+export const MAX_PASSWORD_LENGTH = 128;
+
+export const email = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254, 'must be at most 254 characters')
+  .check(z.email('must be an e-mail address'));
+
+export const typedPassword = z.string().max(MAX_PASSWORD_LENGTH, `must be at most ${MAX_PASSWORD_LENGTH} characters`);
+
+export const newPassword = typedPassword.min(MIN_PASSWORD_LENGTH, `must be at least ${MIN_PASSWORD_LENGTH} characters`);
+
+/** A browser reads `//host` and `/\host` as another site, and drops tabs and line breaks before it does. */
+export const localPath = z
+  .string()
+  .max(2000)
+  .regex(/^\/(?![/\\])[!-~]*$/, 'must be a path on this site, such as /docs');
+
+/** For an id from a URL, which may hold bytes that the store refuses. */
+export function wellFormedId(id: string, thing: string): string {
+  if (!/^[\w-]{1,64}$/.test(id)) throw notFound(thing);
+  return id;
+}

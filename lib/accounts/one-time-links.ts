@@ -1,0 +1,63 @@
+import type { Actor, WorkspaceRole } from '@/lib/access/actor';
+import { Problem } from '@/lib/errors/problem';
+import { publicUrl } from '@/lib/process/config';
+import type { OneTimeLink } from '@/lib/store/generated/client';
+import { newId } from '@/lib/store/ids';
+import { db } from '@/lib/store/store';
+import { hashOf, randomToken } from './tokens';
+
+const PURPOSES = {
+  'sign-in': { path: '/sign-in/link', minutes: 15 },
+  invitation: { path: '/invitations', minutes: 7 * 24 * 60 },
+  password: { path: '/reset-password', minutes: 60 },
+  staff: { path: '/welcome', minutes: 3 * 24 * 60 },
+  'sign-up': { path: '/sign-up', minutes: 60 },
+  setup: { path: '/setup', minutes: 24 * 60 },
+} as const;
+
+export type Purpose = keyof typeof PURPOSES;
+
+interface Terms {
+  email: string;
+  mailed?: boolean;
+  workspaceId?: string;
+  role?: WorkspaceRole;
+  next?: string;
+}
+
+export interface IssuedLink {
+  id: string;
+  url: string;
+  expires_at: string;
+}
+
+export async function issueLink(issuer: Actor, purpose: Purpose, terms: Terms): Promise<IssuedLink> {
+  const { path, minutes } = PURPOSES[purpose];
+  const token = randomToken();
+  const { id, expiresAt } = await db().oneTimeLink.create({
+    data: {
+      ...terms,
+      id: newId('lnk'),
+      hash: hashOf(token),
+      purpose,
+      issuerId: issuer.kind === 'person' ? issuer.id : null,
+      expiresAt: new Date(Date.now() + minutes * 60_000),
+    },
+  });
+  return { id, url: `${publicUrl()}${path}/${token}`, expires_at: expiresAt.toISOString() };
+}
+
+/** Looks at a link without using it up. Null if it is unknown, spent or expired. */
+export function findLink(purpose: Purpose, token: string): Promise<OneTimeLink | null> {
+  return db().oneTimeLink.findFirst({ where: { hash: hashOf(token), purpose, expiresAt: { gt: new Date() } } });
+}
+
+/** Call in the transaction that acts on the link. Of any number of callers at once, one gets it. */
+export async function spendLink(purpose: Purpose, token: string): Promise<OneTimeLink | null> {
+  const link = await findLink(purpose, token);
+  return link && (await db().oneTimeLink.deleteMany({ where: { id: link.id } })).count === 1 ? link : null;
+}
+
+export function linkIsSpent(): never {
+  throw new Problem('CONFLICT', 'This link has been used or has expired.');
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { type Actor, TALLYGATE, type WorkspaceRole } from '@/lib/access/actor';
+import { audit } from '@/lib/access/audit';
+import { authorize } from '@/lib/access/authorize';
+import { Problem } from '@/lib/errors/problem';
+import { validate } from '@/lib/errors/validate';
+import { proveAddress, removeSecondFactor } from './credentials';
+import { email, localPath } from './fields';
+import { granteeOf, grantOf, grantSchema } from './grant';
+import { issueLink, spendLink } from './one-time-links';
+import { appoint, changeAccounts, findUser, join } from './roles';
+import { type SignedIn, startSession, visitOf } from './sessions';
+
+export const signInLinkSchema = grantSchema.extend({
+  next: localPath.optional().describe('The page to open. By default the workspace, or the staff’s first page.'),
+});
+
+export interface SignInLink {
+  url: string;
+  expires_at: string;
+}
+
+/** Makes the account and its role if need be, and never changes an existing role. */
+export async function createSignInLink(actor: Actor, input: unknown): Promise<SignInLink> {
+  authorize(actor, 'customer-links:write');
+  const wanted = validate(signInLinkSchema, input);
+  const grant = grantOf(wanted);
+  if (grant.workspaceId === undefined) authorize(actor, 'instance:manage');
+  return changeAccounts(async () => {
+    const user = await granteeOf(wanted, grant);
+    let roleOnUse: WorkspaceRole | undefined;
+    if (grant.workspaceId === undefined) await appoint(actor, user, grant.role);
+    else if (user.emailVerified) await join(actor, user, grant.workspaceId, grant.role);
+    // Whoever holds an unproved account must not see the workspace while the link is on its way to the true owner.
+    else roleOnUse = grant.role;
+    const { workspaceId } = grant;
+    const { url, expires_at } = await issueLink(actor, 'sign-in', {
+      email: user.email,
+      workspaceId,
+      role: roleOnUse,
+      next: wanted.next,
+    });
+    await audit(actor, {
+      action: 'sign_in_link.created',
+      summary: `made a sign-in link for ${user.email}`,
+      workspaceId,
+      target: user.id,
+    });
+    return { url, expires_at };
+  });
+}
+
+const recoverySchema = z.strictObject({ email, reset_two_factor: z.boolean().default(false) });
+
+/** A link into an account that exists, whatever its roles, for someone who is locked out. */
+export async function createRecoveryLink(actor: Actor, input: unknown): Promise<SignInLink> {
+  authorize(actor, 'instance:manage');
+  const { email, reset_two_factor } = validate(recoverySchema, input);
+  return changeAccounts(async () => {
+    const user = await findUser(email);
+    if (!user) throw new Problem('NOT_FOUND', `There is no account for ${email}.`);
+    if (reset_two_factor) await removeSecondFactor(user.id);
+    const { url, expires_at } = await issueLink(actor, 'sign-in', { email });
+    await audit(actor, {
+      action: 'sign_in_link.created',
+      summary: `made a sign-in link for ${email}${reset_two_factor ? ' and turned off their two-factor' : ''}`,
+      target: user.id,
+    });
+    return { url, expires_at };
+  });
+}
+
+/** Null if the link is unknown, spent or expired. */
+export async function redeemSignInLink(headers: Headers, token: string): Promise<SignedIn | null> {
+  const visit = await visitOf(headers);
+  const used = await changeAccounts(async () => {
+    const link = await spendLink('sign-in', token);
+    const user = link && (await findUser(link.email));
+    if (!link || !user) return null;
+    await proveAddress(user, visit?.person);
+    if (link.workspaceId && link.role) await join(TALLYGATE, user, link.workspaceId, link.role as WorkspaceRole);
+    return { userId: user.id, next: link.next ?? (link.workspaceId ? `/w/${link.workspaceId}` : '/') };
+  });
+  return used && startSession(headers, used.userId, used.next);
+}
