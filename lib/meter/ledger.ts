@@ -1,0 +1,164 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { log } from '@/lib/process/log';
+import { metrics } from '@/lib/process/metrics';
+import type { Store } from '@/lib/store/store';
+import { Committer } from './committer';
+import type { Entry, Posting } from './entry';
+import { lapsed, Queue, settle, type Ticket } from './queue';
+import { giveBack } from './reserve';
+
+const SWEEP_MS = 50;
+const RETRY_MS = 100;
+
+/**
+ * Group commit: entries queue up while one batch is at the store, and the next commit serves all of them. A lone entry
+ * goes at once; under load the batches grow and the cost of each entry falls.
+ */
+export class Ledger {
+  private readonly queue = new Queue();
+  private readonly committer: Committer;
+  private batch: Ticket[] = [];
+  private running = false;
+  private failing = false;
+  private closed = false;
+  private readonly sweeper = setInterval(() => this.sweep(), SWEEP_MS).unref();
+
+  constructor(store: Pick<Store, 'kind' | 'ledgerPool'>) {
+    this.committer = new Committer(store);
+  }
+
+  /** Queues a decision. If it is not committed in time it is settled as such, and leaves no trace even if it commits later. */
+  submit(entry: Entry): void {
+    const source = this.committer.callers.get(entry.hash)?.workspace.ref ?? 0;
+    if (this.queue.add(entry, source, false)) this.wake();
+    else entry.settle(false);
+  }
+
+  /** Queues what must be stored whatever happens. It may be settled as late, but is still committed. */
+  commit(entry: Entry): void {
+    this.queue.add(entry, 0, true);
+    this.wake();
+  }
+
+  /** Queues the record of an answer that was given without the store. It is never settled. */
+  hold(entry: Entry): void {
+    this.queue.hold(entry);
+    this.wake();
+  }
+
+  /** Whether a commit goes through right now. */
+  ready(): Promise<boolean> {
+    return new Promise((settle) =>
+      this.submit({ hash: null, rows: () => [], post: () => ({ charge: null, line: null }), settle }),
+    );
+  }
+
+  /** Commits what is queued, for as long as `patienceMs` allows, and stops. */
+  async close(patienceMs = 5000): Promise<void> {
+    for (const deadline = performance.now() + patienceMs; this.running && performance.now() < deadline;)
+      await sleep(10);
+    if (this.running)
+      log.error({ entries: this.queue.size + this.batch.length }, 'Stopping with records that the store did not take.');
+    this.closed = true;
+    clearInterval(this.sweeper);
+  }
+
+  /** Waits for the end of this turn of the event loop, so that requests that arrived together commit together. */
+  private wake(): void {
+    if (this.running) return;
+    this.running = true;
+    setImmediate(() => void this.run());
+  }
+
+  private async run(): Promise<void> {
+    while (this.queue.size > 0 && !this.closed) {
+      this.batch = this.queue.take();
+      const stopTimer = metrics.commitSeconds.startTimer();
+      metrics.batchSize.observe(this.batch.length);
+      await this.commitAll(this.batch);
+      stopTimer();
+    }
+    this.batch = [];
+    this.running = false;
+  }
+
+  private async commitAll(tickets: Ticket[]): Promise<void> {
+    for (let live = tickets; live.length > 0 && !this.closed; live = live.filter((ticket) => !lapsed(ticket))) {
+      try {
+        await this.committer.commit(live);
+        return this.finish(live);
+      } catch (error) {
+        if (await this.recover(error)) return this.finish(live);
+        if (isBadData(error)) return this.isolate(live, error);
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  /** Answers go out after the next batch has been sent, so the store works while we write them. */
+  private finish(tickets: Ticket[]): void {
+    if (this.failing) log.info('The store takes commits again.');
+    this.failing = false;
+    const inTime: Entry[] = [];
+    for (const ticket of tickets) {
+      if (!ticket.settled) inTime.push(ticket.entry);
+      else if (lapsed(ticket) && ticket.posting) this.commit(retraction(ticket.posting));
+      ticket.settled = true;
+    }
+    setImmediate(() => inTime.forEach((entry) => entry.settle(true)));
+  }
+
+  /** Waits until the store can say whether the failed batch was committed. Nothing else is decided meanwhile. */
+  private async recover(err: unknown): Promise<boolean> {
+    if (!this.failing) log.error({ err }, 'A commit failed. Metered requests get 503 until one succeeds.');
+    this.failing = true;
+    while (!this.closed) {
+      try {
+        return await this.committer.recover();
+      } catch {
+        await sleep(RETRY_MS);
+      }
+    }
+    return false;
+  }
+
+  /** Halves a batch that the store rejects for its content, so that one bad row never costs the others. */
+  private async isolate(tickets: Ticket[], err: unknown): Promise<void> {
+    if (tickets.length === 1) {
+      log.error({ err }, 'The store rejects an entry, which is dropped.');
+      return tickets.forEach((ticket) => settle(ticket, false));
+    }
+    const half = tickets.length >> 1;
+    await this.commitAll(tickets.slice(0, half));
+    await this.commitAll(tickets.slice(half));
+  }
+
+  private sweep(): void {
+    const time = performance.now();
+    for (const ticket of this.batch) if (ticket.deadline <= time) settle(ticket, false);
+    this.queue.sweep(time);
+    metrics.queueDepth.set(this.queue.size);
+  }
+}
+
+/** SQLSTATE classes 22 and 54 (a bad or oversized value), a duplicate id, or a fault in an entry's own code. */
+function isBadData(error: unknown): boolean {
+  return (
+    error instanceof TypeError ||
+    error instanceof RangeError ||
+    /^(22|54|23505)/.test(String((error as { code?: unknown }).code))
+  );
+}
+
+/** Undoes a posting that was committed after its caller had been told 503. */
+function retraction({ charge, line }: Posting): Entry {
+  return {
+    hash: null,
+    rows: () => charge?.places.map((place) => place.row) ?? [],
+    post(books) {
+      if (charge) giveBack(books, charge);
+      return { charge: null, line: line && { ...line, weight: -1 } };
+    },
+    settle: () => undefined,
+  };
+}

@@ -1,0 +1,91 @@
+import { notFound } from '@/lib/errors/problem';
+import { Prisma } from '@/lib/store/generated/client';
+import { db, query, transaction } from '@/lib/store/store';
+import { now } from '@/lib/time/clock';
+import { TERMS_SQL } from './caller';
+import { decodeTallies, encodeTallies, newVersion, type StoredCounter, type Tallies, tallyOf } from './counter-row';
+import { type Counters, readLimit, toLimitState } from './decide';
+import type { Limit, LimitState } from './limit';
+import { spend, usedIn } from './tally';
+import { type KeyTerms, limitsAt, placeOf, type Terms, WHOLE_WORKSPACE, workspaceRow } from './terms';
+
+interface Use {
+  limits: LimitState[];
+  /** Quota spent in the current UTC day and month. */
+  day: number;
+  month: number;
+}
+
+/** A workspace's own limits and use, and by id those of its live keys that are not revoked. */
+export interface Quota extends Use {
+  keys: Map<string, Use>;
+}
+
+interface Row {
+  id: string;
+  terms: Terms;
+  keys: (KeyTerms & { id: string })[];
+  counters: Record<string, string> | null;
+}
+
+const QUOTAS_SQL = `
+  SELECT w.id, json_build_object(${TERMS_SQL}) AS terms, coalesce(k.keys, '[]') AS keys,
+    (SELECT json_object_agg(c.id, c.tallies) FROM counter c WHERE c.id = ANY (k.rows || ('w' || w.ref))) AS counters
+  FROM workspace w
+  JOIN plan p ON p.slug = w.plan_slug,
+  LATERAL (
+    SELECT json_agg(json_build_object('id', id, 'ref', ref, 'dailyLimit', daily_limit)) AS keys, array_agg('k' || ref) AS rows
+    FROM api_key WHERE workspace_id = w.id AND mode = 'live' AND revoked_at IS NULL) k
+  WHERE w.id = ANY ($1::text[])`;
+
+/** The meter's own figures, by workspace id. The caller authorises. */
+export async function readQuotas(workspaceIds: readonly string[]): Promise<Map<string, Quota>> {
+  const time = now();
+  const rows = await db().$queryRawUnsafe<Row[]>(QUOTAS_SQL, workspaceIds, new Date(time).toISOString());
+  return new Map(rows.map((row) => [row.id, toQuota(row, time)]));
+}
+
+export async function readQuota(workspaceId: string): Promise<Quota> {
+  const quota = (await readQuotas([workspaceId])).get(workspaceId);
+  if (!quota) throw notFound('workspace');
+  return quota;
+}
+
+function toQuota({ terms, keys, counters: stored }: Row, time: number): Quota {
+  const rows = new Map<string, Tallies>(Object.entries(stored ?? {}).map(([id, text]) => [id, decodeTallies(text)]));
+  const counters: Counters = ({ row, name }) => rows.get(row)?.get(name) ?? [];
+  const useOf = (key: KeyTerms, scope: Limit['scope']): Use => {
+    const used = (window: 'utc_day' | 'utc_month'): number =>
+      usedIn(counters(placeOf({ window }, terms.ref, key.ref)), { window }, time);
+    const limits = limitsAt(terms, key, time).filter((limit) => limit.scope === scope);
+    return {
+      limits: limits.map((limit) => toLimitState(readLimit(limit, counters, time))),
+      day: used('utc_day'),
+      month: used('utc_month'),
+    };
+  };
+  return {
+    ...useOf({ ref: WHOLE_WORKSPACE, dailyLimit: null }, 'workspace'),
+    keys: new Map(keys.map((key) => [key.id, useOf(key, 'api_key')])),
+  };
+}
+
+/** Adds use from another system to a workspace's current month, once: a repeat adds only what `amount` has grown by. */
+export async function raiseMonthUse(workspaceRef: number, amount: number): Promise<void> {
+  await transaction(async () => {
+    const id = workspaceRow(workspaceRef);
+    const [stored] = (await query<StoredCounter>(Prisma.sql`
+      INSERT INTO counter VALUES (${id}, 0, 0, '{}', timestamp 'epoch')
+      ON CONFLICT (id) DO UPDATE SET previous = counter.previous RETURNING tallies`)) as [StoredCounter];
+    const [tallies, time] = [decodeTallies(stored.tallies), now()];
+    const month = placeOf({ window: 'utc_month' }, workspaceRef, WHOLE_WORKSPACE);
+    const adopted = tallyOf(tallies, 'adopted');
+    const growth = Math.max(0, amount - usedIn(adopted, month, time));
+    for (const tally of [adopted, tallyOf(tallies, month.name)]) spend(tally, month, growth, time);
+    const { text, expiresAt } = encodeTallies(tallies, time);
+    await db().counter.update({
+      where: { id },
+      data: { version: newVersion(), tallies: text, expiresAt: new Date(expiresAt) },
+    });
+  });
+}

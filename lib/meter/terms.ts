@@ -1,0 +1,73 @@
+import type { CalendarWindow } from '@/lib/time/calendar';
+import type { Place, PlacedLimit, SourcedLimit } from './decide';
+import { type Limit, limitName, type Override } from './limit';
+import type { Window } from './tally';
+
+/** What a workspace is allowed. */
+export interface Terms {
+  ref: number;
+  limits: Limit[];
+  overrides: Override[];
+  boosts: { window: CalendarWindow; amount: number; endsAt: number }[];
+}
+
+export interface KeyTerms {
+  ref: number;
+  dailyLimit: number | null;
+}
+
+/** The `ref` that stands for the workspace itself where a key's could stand. */
+export const WHOLE_WORKSPACE = 0;
+
+/** A workspace's days and months, and those of all its keys, share a row: most requests then write only that one. */
+export const workspaceRow = (workspaceRef: number): string => `w${workspaceRef}`;
+
+export function placeOf(window: Window, workspaceRef: number, keyRef: number): Place {
+  if (window.window !== 'sliding') {
+    return {
+      window: window.window,
+      row: workspaceRow(workspaceRef),
+      name: `${window.window === 'utc_day' ? 'd' : 'm'}${keyRef}`,
+    };
+  }
+  const row = keyRef === WHOLE_WORKSPACE ? workspaceRow(workspaceRef) : `k${keyRef}`;
+  return { window: 'sliding', seconds: window.seconds, row, name: `s${window.seconds}` };
+}
+
+/** The day and month of a workspace and of its key, which count whether or not a limit names them. */
+export function quotaPlaces(workspaceRef: number, keyRef: number): Place[] {
+  return [WHOLE_WORKSPACE, keyRef].flatMap((ref) => [
+    placeOf({ window: 'utc_day' }, workspaceRef, ref),
+    placeOf({ window: 'utc_month' }, workspaceRef, ref),
+  ]);
+}
+
+const expiryOf = ({ expires_at }: Override): number => (expires_at ? Date.parse(expires_at) : Infinity);
+
+/** The plan's limits under the unexpired overrides and boosts, and the key's own daily limit where that is lower. */
+export function limitsAt(terms: Terms, key: KeyTerms, now: number): PlacedLimit[] {
+  const byName = new Map<string, SourcedLimit>();
+  const put = ({ scope, window, seconds, limit }: Limit, source: SourcedLimit['source']): unknown =>
+    byName.set(limitName({ scope, window, seconds }), { scope, window, seconds, limit, source });
+
+  for (const limit of terms.limits) put(limit, 'plan');
+  for (const override of terms.overrides) if (expiryOf(override) > now) put(override, 'override');
+  for (const boost of terms.boosts) {
+    const boosted = byName.get(limitName({ scope: 'workspace', window: boost.window }));
+    if (boosted && boost.endsAt > now) boosted.limit += boost.amount;
+  }
+  if (key.dailyLimit !== null) {
+    const own: Limit = { scope: 'api_key', window: 'utc_day', limit: key.dailyLimit };
+    if (own.limit < (byName.get(limitName(own))?.limit ?? Infinity)) put(own, 'key');
+  }
+  return [...byName.values()].map((limit) => ({
+    ...limit,
+    ...placeOf(limit as Window, terms.ref, limit.scope === 'workspace' ? WHOLE_WORKSPACE : key.ref),
+  }));
+}
+
+/** The span around `now` in which no override or boost ends, so that `limitsAt` gives one answer. */
+export function steadySpan(terms: Terms, now: number): { from: number; until: number } {
+  const ends = [...terms.overrides.map(expiryOf), ...terms.boosts.map((boost) => boost.endsAt)];
+  return { from: Math.max(...ends.filter((end) => end <= now)), until: Math.min(...ends.filter((end) => end > now)) };
+}
