@@ -7,10 +7,9 @@ import { notFound } from '@/lib/errors/problem';
 import { text, validate } from '@/lib/errors/validate';
 import { config } from '@/lib/process/config';
 import type { AdminToken as TokenRow } from '@/lib/store/generated/client';
-import { newId } from '@/lib/store/ids';
+import { isId, newId } from '@/lib/store/ids';
 import { type Page, pageQuery, toPage } from '@/lib/store/page';
 import { db, transaction } from '@/lib/store/store';
-import { wellFormedId } from './fields';
 import { hashOf, randomToken } from './tokens';
 
 const PREFIX = 'tg_admin_';
@@ -99,9 +98,9 @@ export async function createAdminToken(actor: Actor, input: unknown): Promise<To
 
 export async function revokeAdminToken(actor: Actor, tokenId: string): Promise<Token> {
   authorize(actor, 'instance:manage');
-  const where = { id: wellFormedId(tokenId, 'admin token') };
+  const where = { id: tokenId };
   return transaction(async () => {
-    const row = await db().adminToken.findUnique({ where });
+    const row = isId(tokenId) ? await db().adminToken.findUnique({ where }) : null;
     if (!row) throw notFound('admin token');
     if (row.revokedAt) return toToken(row);
     await audit(actor, {

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { notFound } from '@/lib/errors/problem';
 
 export const MIN_PASSWORD_LENGTH = 10;
 export const MAX_PASSWORD_LENGTH = 128;
@@ -20,9 +19,3 @@ export const localPath = z
   .string()
   .max(2000)
   .regex(/^\/(?![/\\])[!-~]*$/, 'must be a path on this site, such as /docs');
-
-/** For an id from a URL, which may hold bytes that the store refuses. */
-export function wellFormedId(id: string, thing: string): string {
-  if (!/^[\w-]{1,64}$/.test(id)) throw notFound(thing);
-  return id;
-}

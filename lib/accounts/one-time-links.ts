@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { Actor, WorkspaceRole } from '@/lib/access/actor';
 import { Problem } from '@/lib/errors/problem';
 import { publicUrl } from '@/lib/process/config';
@@ -25,13 +26,11 @@ interface Terms {
   next?: string;
 }
 
-export interface IssuedLink {
-  id: string;
-  url: string;
-  expires_at: string;
-}
+export const linkSchema = z.object({ url: z.url(), expires_at: z.iso.datetime() });
 
-export async function issueLink(issuer: Actor, purpose: Purpose, terms: Terms): Promise<IssuedLink> {
+export type Link = z.output<typeof linkSchema>;
+
+export async function issueLink(issuer: Actor, purpose: Purpose, terms: Terms): Promise<Link & { id: string }> {
   const { path, minutes } = PURPOSES[purpose];
   const token = randomToken();
   const { id, expiresAt } = await db().oneTimeLink.create({

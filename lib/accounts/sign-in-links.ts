@@ -7,7 +7,7 @@ import { validate } from '@/lib/errors/validate';
 import { proveAddress, removeSecondFactor } from './credentials';
 import { email, localPath } from './fields';
 import { granteeOf, grantOf, grantSchema } from './grant';
-import { issueLink, spendLink } from './one-time-links';
+import { issueLink, type Link, spendLink } from './one-time-links';
 import { appoint, changeAccounts, findUser, join } from './roles';
 import { type SignedIn, startSession, visitOf } from './sessions';
 
@@ -15,13 +15,8 @@ export const signInLinkSchema = grantSchema.extend({
   next: localPath.optional().describe('The page to open. By default the workspace, or the staff’s first page.'),
 });
 
-export interface SignInLink {
-  url: string;
-  expires_at: string;
-}
-
 /** Makes the account and its role if need be, and never changes an existing role. */
-export async function createSignInLink(actor: Actor, input: unknown): Promise<SignInLink> {
+export async function createSignInLink(actor: Actor, input: unknown): Promise<Link> {
   authorize(actor, 'customer-links:write');
   const wanted = validate(signInLinkSchema, input);
   const grant = grantOf(wanted);
@@ -53,7 +48,7 @@ export async function createSignInLink(actor: Actor, input: unknown): Promise<Si
 const recoverySchema = z.strictObject({ email, reset_two_factor: z.boolean().default(false) });
 
 /** A link into an account that exists, whatever its roles, for someone who is locked out. */
-export async function createRecoveryLink(actor: Actor, input: unknown): Promise<SignInLink> {
+export async function createRecoveryLink(actor: Actor, input: unknown): Promise<Link> {
   authorize(actor, 'instance:manage');
   const { email, reset_two_factor } = validate(recoverySchema, input);
   return changeAccounts(async () => {

@@ -1,3 +1,4 @@
+import { accessCalls } from './access';
 import type { Call } from './call';
 import { keyCalls } from './keys';
 import { planCalls } from './plans';
@@ -9,5 +10,6 @@ export const CALLS: Record<string, Call[]> = {
   Plans: planCalls,
   Workspaces: workspaceCalls,
   Keys: keyCalls,
+  'Sign-in links and tokens': accessCalls,
   Settings: settingsCalls,
 };

@@ -1,8 +1,6 @@
-import { hash, timingSafeEqual } from 'node:crypto';
 import { ulid } from 'ulid';
-import type { AdminToken } from '@/lib/access/actor';
+import { authenticateAdminToken } from '@/lib/accounts/admin-tokens';
 import { Problem } from '@/lib/errors/problem';
-import { config } from '@/lib/process/config';
 import { storeIsSilent } from '@/lib/store/mirror';
 import { readBody } from './body';
 import { CALLS } from './calls';
@@ -11,13 +9,6 @@ import { documentCall } from './openapi';
 import { callFinder } from './router';
 
 const findCall = callFinder([...Object.values(CALLS).flat(), documentCall(CALLS)]);
-
-async function authenticateAdminToken(token: string): Promise<AdminToken | null> {
-  const expected = config().ADMIN_TOKEN;
-  return expected && timingSafeEqual(hash('sha256', token, 'buffer'), hash('sha256', expected, 'buffer'))
-    ? { kind: 'token', name: 'ADMIN_TOKEN', linksOnly: false }
-    : null;
-}
 
 /** Answers every request under `/api/admin`, and never rejects. */
 export async function handleAdminRequest(request: Request): Promise<Response> {

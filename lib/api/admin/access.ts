@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import {
+  createAdminToken,
+  listAdminTokens,
+  newTokenSchema,
+  revokeAdminToken,
+  tokenSchema,
+} from '@/lib/accounts/admin-tokens';
+import { linkSchema } from '@/lib/accounts/one-time-links';
+import { createSignInLink, signInLinkSchema } from '@/lib/accounts/sign-in-links';
+import { pageQuery } from '@/lib/store/page';
+import { call, listOf } from './call';
+
+export const accessCalls = [
+  call({
+    method: 'POST',
+    path: '/sign-in-links',
+    summary: 'Make a link that signs someone in',
+    description:
+      'Good once and for 15 minutes. Makes the account and its role if need be, and never changes an existing role. A workspace role for a staff account is 409.',
+    body: signInLinkSchema,
+    response: linkSchema,
+    status: 201,
+    forLinksTokens: true,
+    run: (actor, { body }) => createSignInLink(actor, body),
+  }),
+  call({
+    method: 'POST',
+    path: '/tokens',
+    summary: 'Create an admin token',
+    body: newTokenSchema,
+    response: tokenSchema.extend({ secret: z.string().describe('Shown only in this answer.') }),
+    status: 201,
+    run: (actor, { body }) => createAdminToken(actor, body),
+  }),
+  call({
+    method: 'GET',
+    path: '/tokens',
+    summary: 'List admin tokens, newest first',
+    query: pageQuery,
+    response: listOf(tokenSchema),
+    run: (actor, { query }) => listAdminTokens(actor, query),
+  }),
+  call({
+    method: 'DELETE',
+    path: '/tokens/{id}',
+    summary: 'Revoke an admin token',
+    response: tokenSchema,
+    run: (actor, { params }) => revokeAdminToken(actor, params.id),
+  }),
+];
