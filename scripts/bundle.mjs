@@ -1,7 +1,11 @@
 import { build, context } from 'esbuild';
 
 const options = (entryPoints) => ({
-  entryPoints: { 'store-worker': 'lib/store/embedded/worker.ts', ...entryPoints },
+  entryPoints: {
+    'store-worker': 'lib/store/embedded/worker.ts',
+    'openapi-worker': 'lib/upstreams/openapi/worker.ts',
+    ...entryPoints,
+  },
   outdir: 'dist',
   outExtension: { '.js': '.mjs' },
   bundle: true,

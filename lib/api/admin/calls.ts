@@ -3,6 +3,7 @@ import type { Call } from './call';
 import { keyCalls } from './keys';
 import { planCalls } from './plans';
 import { settingsCalls } from './settings';
+import { upstreamCalls } from './upstreams';
 import { workspaceCalls } from './workspaces';
 
 /** Every management call, under the heading that the OpenAPI document gives it. */
@@ -11,5 +12,6 @@ export const CALLS: Record<string, Call[]> = {
   Workspaces: workspaceCalls,
   Keys: keyCalls,
   'Sign-in links and tokens': accessCalls,
+  Upstreams: upstreamCalls,
   Settings: settingsCalls,
 };

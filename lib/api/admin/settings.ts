@@ -1,4 +1,5 @@
-import { settings, settingsSchema, updateSettings } from '@/lib/settings/settings';
+import { settings, settingsSchema } from '@/lib/settings/settings';
+import { changeSettings } from '@/lib/upstreams/change-settings';
 import { call } from './call';
 
 export const settingsCalls = [
@@ -15,6 +16,6 @@ export const settingsCalls = [
     summary: 'Change settings',
     body: settingsSchema.partial(),
     response: settingsSchema,
-    run: (actor, { body }) => updateSettings(actor, body),
+    run: (actor, { body }) => changeSettings(actor, body),
   }),
 ];
