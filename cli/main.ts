@@ -1,14 +1,12 @@
-import { readFileSync } from 'node:fs';
 import { program } from 'commander';
 import { parseConfig, readEnvironment, setConfig } from '@/lib/process/config';
-import { packageFile } from '@/lib/process/package-root';
+import { manifest } from '@/lib/process/package-root';
+import { backupCommand } from './commands/backup';
+import { restoreCommand } from './commands/restore';
 import { startCommand } from './commands/start';
 import { describeFailure } from './describe-failure';
 
-const { version, description } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as {
-  version: string;
-  description: string;
-};
+const { version, description } = manifest();
 
 program
   .name('tallygate')
@@ -18,6 +16,8 @@ program
   .hook('preAction', () => setConfig(parseConfig(readEnvironment())));
 
 program.addCommand(startCommand);
+program.addCommand(backupCommand);
+program.addCommand(restoreCommand);
 
 try {
   await program.parseAsync();

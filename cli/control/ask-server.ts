@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import { createInterface } from 'node:readline';
+import split from 'split2';
 import { atSocket, type TaskMessage, type TaskRequest } from './protocol';
 
 /** A connection to the server that holds this data folder, if one does. A killed server's socket refuses it. */
@@ -15,18 +15,16 @@ export async function connectToServer(dataDir: string): Promise<Socket | undefin
   }
 }
 
-export async function askServer(
-  socket: Socket,
-  request: TaskRequest,
-  progress: (line: string) => void,
-): Promise<unknown> {
+/** The task's result. Its progress goes to standard error. */
+export async function askServer(socket: Socket, request: TaskRequest): Promise<unknown> {
   socket.write(`${JSON.stringify(request)}\n`);
+  const messages = socket.pipe(split(JSON.parse));
+  socket.on('error', () => messages.end());
   try {
-    for await (const line of createInterface({ input: socket })) {
-      const message = JSON.parse(line) as TaskMessage;
+    for await (const message of messages as AsyncIterable<TaskMessage>) {
       if ('error' in message) throw new Error(message.error);
       if ('done' in message) return message.result;
-      progress(message.progress);
+      console.error(message.progress);
     }
     throw new Error('The server stopped before it had finished.');
   } finally {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
-import { createInterface } from 'node:readline';
+import split from 'split2';
 import { describeFailure } from '@/cli/describe-failure';
 import { atSocket, socketFile, type TaskMessage, type TaskRequest } from './protocol';
 import { tasks } from './task';
@@ -38,10 +38,9 @@ export async function listenForTasks(dataDir: string): Promise<() => Promise<voi
 async function answer(socket: Socket, stopping: AbortSignal): Promise<void> {
   const send = (message: TaskMessage): void => void socket.write(`${JSON.stringify(message)}\n`);
   // A command that hangs up is noticed by the socket's closing.
-  const lines = createInterface({ input: socket }).on('error', () => undefined);
   socket.on('error', () => undefined);
   try {
-    const [line] = (await once(lines, 'line', { signal: stopping })) as [string];
+    const [line] = (await once(socket.pipe(split()), 'data', { signal: stopping })) as [string];
     const { task, input } = JSON.parse(line) as TaskRequest;
     const work = tasks.get(task);
     if (!work) throw new Error(`The running server is another release and has no ${task} command. Restart it.`);

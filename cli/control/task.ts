@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { config } from '@/lib/process/config';
 import { DataDirInUse } from '@/lib/store/embedded/lock';
@@ -27,18 +28,25 @@ export const tasks = new Map<string, Work<never, unknown>>();
  */
 export function defineTask<Input, Result>(name: string, work: Work<Input, Result>): (input: Input) => Promise<Result> {
   tasks.set(name, work);
-  return async (input) => {
-    // A server that is starting or stopping, or another command, holds the store without answering on the socket.
-    for (const deadline = Date.now() + WAIT_FOR_STORE_MS; ; await sleep(250)) {
-      const socket = config().DATABASE_URL ? undefined : await connectToServer(config().DATA_DIR);
-      if (socket) return (await askServer(socket, { task: name, input }, console.error)) as Result;
-      try {
-        return await workHere(work, input);
-      } catch (error) {
-        if (!(error instanceof DataDirInUse) || Date.now() > deadline) throw error;
-      }
+  return (input) =>
+    reachStore(
+      (server) => askServer(server, { task: name, input }) as Promise<Result>,
+      () => workHere(work, input),
+    );
+}
+
+/** Calls `viaServer` while a server holds the embedded store, and otherwise `here`, which opens the store itself. */
+export async function reachStore<T>(viaServer: (server: Socket) => Promise<T>, here: () => Promise<T>): Promise<T> {
+  // A server that is starting or stopping, or another command, holds the store without answering on the socket.
+  for (const deadline = Date.now() + WAIT_FOR_STORE_MS; ; await sleep(250)) {
+    const server = config().DATABASE_URL ? undefined : await connectToServer(config().DATA_DIR);
+    if (server) return viaServer(server);
+    try {
+      return await here();
+    } catch (error) {
+      if (!(error instanceof DataDirInUse) || Date.now() > deadline) throw error;
     }
-  };
+  }
 }
 
 /** A signal that the first Ctrl-C or SIGTERM aborts, so that work can clean up. The second one ends the process. */

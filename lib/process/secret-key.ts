@@ -3,16 +3,16 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { join } from 'node:path';
 import { config } from './config';
 
-/** `SECRET_KEY`, or the one that is generated in `DATA_DIR` on first use. */
-export function secretKey(): string {
-  return (config().SECRET_KEY ??= generatedKey(config().DATA_DIR));
+/** `SECRET_KEY`, or the one that is generated in `DATA_DIR` on first use. A restore gives its own as `initial`. */
+export function secretKey(initial?: string): string {
+  return (config().SECRET_KEY ??= generatedKey(config().DATA_DIR, initial));
 }
 
-function generatedKey(dataDir: string): string {
+function generatedKey(dataDir: string, initial = randomBytes(32).toString('base64url')): string {
   const file = join(dataDir, 'secret-key');
   if (!existsSync(file)) {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-    writeFileSync(`${file}.new`, randomBytes(32).toString('base64url'), { mode: 0o600, flush: true });
+    writeFileSync(`${file}.new`, initial, { mode: 0o600, flush: true });
     renameSync(`${file}.new`, file);
   }
   return readFileSync(file, 'utf8').trim();

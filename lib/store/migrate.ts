@@ -10,8 +10,8 @@ export interface Migration {
 
 const MIGRATION_LOCK = 72_707_369;
 
-/** A migration, or the wait for another instance's, may outlast the pool's usual time limit. */
-const patiently = (text: string): QueryConfig => ({ text, query_timeout: 3_600_000 }) as QueryConfig;
+/** For a statement, such as a migration or the wait for another instance's, that may outlast the pool's usual time limit. */
+export const patiently = (text: string): QueryConfig => ({ text, query_timeout: 3_600_000 }) as QueryConfig;
 
 export function readMigrations(): Migration[] {
   return readdirSync(packageFile('prisma/migrations'))
@@ -23,13 +23,19 @@ export function readMigrations(): Migration[] {
 }
 
 /** Applies what is missing in one transaction, under a lock, so that any number of instances may start at once. */
-export async function migrate(pool: Pool, migrations: Migration[] = readMigrations()): Promise<void> {
+export function migrate(pool: Pool, migrations: Migration[] = readMigrations()): Promise<void> {
+  return changeSchema(pool, (client) => applyMissing(client, migrations));
+}
+
+/** Runs `work` in one transaction, for which every instance that is starting waits. */
+export async function changeSchema<T>(pool: Pool, work: (client: PoolClient) => Promise<T>): Promise<T> {
   const client = await pool.connect();
   try {
     await client.query(patiently(`BEGIN; SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`));
-    await applyMissing(client, migrations);
-    await client.query('COMMIT');
+    const result = await work(client);
+    await client.query(patiently('COMMIT'));
     client.release();
+    return result;
   } catch (error) {
     client.release(true);
     throw error;
@@ -37,7 +43,7 @@ export async function migrate(pool: Pool, migrations: Migration[] = readMigratio
 }
 
 /** The bookkeeping table is Prisma's own, so its tools read the same history. */
-async function applyMissing(client: PoolClient, migrations: Migration[]): Promise<void> {
+export async function applyMissing(client: PoolClient, migrations: Migration[]): Promise<void> {
   await client.query(`
     CREATE TABLE IF NOT EXISTS _prisma_migrations (
       id varchar(36) PRIMARY KEY, checksum varchar(64) NOT NULL, finished_at timestamptz,

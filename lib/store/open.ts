@@ -9,9 +9,16 @@ import type { Store } from './store';
 
 type Connections = Omit<Store, 'prisma'>;
 
+type Location = Pick<Config, 'DATABASE_URL' | 'DATA_DIR'>;
+
+/** Connects to a store and leaves its schema as it is. */
+export function connectStore({ DATABASE_URL, DATA_DIR }: Location): Promise<Connections> {
+  return DATABASE_URL ? connectPostgres(DATABASE_URL) : connectEmbedded(DATA_DIR);
+}
+
 /** Opens the configured store and brings its schema up to date. */
-export async function openStore({ DATABASE_URL, DATA_DIR }: Pick<Config, 'DATABASE_URL' | 'DATA_DIR'>): Promise<Store> {
-  const connections = DATABASE_URL ? await connectPostgres(DATABASE_URL) : await connectEmbedded(DATA_DIR);
+export async function openStore(location: Location): Promise<Store> {
+  const connections = await connectStore(location);
   try {
     await migrate(connections.pool);
   } catch (error) {
