@@ -1,17 +1,13 @@
 import { Tally5 } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/link';
 import { settings } from '@/lib/settings/settings';
 
 /** The provider's logo and name. */
 export function Brand(): ReactNode {
   const { provider_name, logo } = settings();
   return (
-    <Link
-      href="/"
-      prefetch={false}
-      className="flex min-w-0 items-center gap-2 rounded-md text-[15px] font-semibold tracking-tight"
-    >
+    <Link href="/" className="flex min-w-0 items-center gap-2 rounded-md text-[15px] font-semibold tracking-tight">
       {logo ? (
         <img src={logo} alt="" className="h-6 max-w-20 shrink-0 object-contain" />
       ) : (

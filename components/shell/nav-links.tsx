@@ -1,10 +1,10 @@
 'use client';
 
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { cn } from '@/components/ui/cn';
+import { Link } from '@/components/ui/link';
 
 export interface NavItem {
   href: string;
@@ -35,7 +35,6 @@ export function NavLinks({
         <Link
           key={item.href}
           href={item.href}
-          prefetch={false}
           aria-current={item === current ? 'page' : undefined}
           className={cn(
             'flex h-8 items-center gap-2.5 rounded-md px-2 font-medium whitespace-nowrap [&>svg]:size-4 [&>svg]:shrink-0',

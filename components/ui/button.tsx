@@ -1,10 +1,10 @@
 'use client';
 
 import { LoaderCircle } from 'lucide-react';
-import Link from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
 import { buttonClass, type ButtonStyle } from './button-style';
 import { cn } from './cn';
+import { Link } from './link';
 import { useHydrated } from './use-hydrated';
 
 type ButtonProps = ComponentProps<'button'> & ButtonStyle & { pending?: boolean };
@@ -32,5 +32,5 @@ export function LinkButton({
   className,
   ...props
 }: ComponentProps<typeof Link> & ButtonStyle): ReactNode {
-  return <Link prefetch={false} className={buttonClass({ variant, size, className })} {...props} />;
+  return <Link className={buttonClass({ variant, size, className })} {...props} />;
 }

@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { cn } from './cn';
+import { Link } from './link';
 
 export interface LinkTab {
   href: string;
@@ -38,7 +38,6 @@ export function LinkTabs({
         <Link
           key={href}
           href={href}
-          prefetch={false}
           scroll={false}
           aria-current={current ? 'true' : undefined}
           className={cn(

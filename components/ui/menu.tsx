@@ -1,9 +1,9 @@
 'use client';
 
-import Link from 'next/link';
 import { DropdownMenu } from 'radix-ui';
 import type { ComponentProps, ReactNode } from 'react';
 import { Button } from './button';
+import { Link } from './link';
 
 const ITEM =
   'flex h-8 w-full cursor-pointer items-center gap-2 rounded-md px-2 text-left outline-none data-highlighted:bg-subtle [&_svg]:size-4 [&_svg]:shrink-0 [&_svg]:text-muted';
@@ -33,9 +33,7 @@ export function Menu({
 export function MenuLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
   return (
     <DropdownMenu.Item asChild className={ITEM}>
-      <Link href={href} prefetch={false}>
-        {children}
-      </Link>
+      <Link href={href}>{children}</Link>
     </DropdownMenu.Item>
   );
 }

@@ -1,0 +1,41 @@
+import { Bell, ChartColumn, Gauge, History, KeyRound, Logs, MessageSquare, ReceiptText, Users } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { signOut } from '@/app/(auth)/actions';
+import { currentActor, orNotFound } from '@/app/session';
+import { AppShell } from '@/components/shell/app-shell';
+import { WorkspaceBanners } from '@/components/shell/workspace-banners';
+import { getWorkspace } from '@/lib/workspaces/workspace';
+
+const PAGES = [
+  { path: '', label: 'Overview', icon: <ChartColumn /> },
+  { path: '/requests', label: 'Requests', icon: <Logs /> },
+  { path: '/keys', label: 'API keys', icon: <KeyRound /> },
+  { path: '/plan', label: 'Plan', icon: <Gauge /> },
+  { path: '/statement', label: 'Statement', icon: <ReceiptText /> },
+  { path: '/alerts', label: 'Alerts', icon: <Bell /> },
+  { path: '/messages', label: 'Messages', icon: <MessageSquare /> },
+  { path: '/members', label: 'Members', icon: <Users /> },
+  { path: '/activity', label: 'Activity', icon: <History /> },
+];
+
+interface Props {
+  params: Promise<{ workspace: string }>;
+  children: ReactNode;
+}
+
+export default async function WorkspaceLayout({ params, children }: Props): Promise<ReactNode> {
+  const person = await currentActor();
+  const workspace = await orNotFound(getWorkspace(person, (await params).workspace));
+  return (
+    <AppShell
+      person={person}
+      title={workspace.name}
+      workspaceId={workspace.id}
+      nav={PAGES.map(({ path, ...page }) => ({ ...page, href: `/w/${workspace.id}${path}` }))}
+      signOut={signOut}
+      banners={<WorkspaceBanners person={person} workspace={workspace} />}
+    >
+      {children}
+    </AppShell>
+  );
+}

@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { formatNumber, formatPercent } from '@/components/ui/format';
+import { MeterBar } from '@/components/ui/meter-bar';
+import { Time } from '@/components/ui/time';
+import type { LimitState } from '@/lib/meter/limit';
+import { runsOutAt } from '@/lib/usage/pace';
+import { limitTitle } from './limit-title';
+
+export interface Meter extends LimitState {
+  keyName?: string;
+}
+
+function Outlook({ limit, now }: { limit: LimitState; now: number }): ReactNode {
+  if (limit.window === 'sliding') return <p>A sliding window: calls free up as they age out.</p>;
+  const end = runsOutAt(limit, now);
+  return (
+    <>
+      <p>
+        Resets <Time at={limit.reset_at} />
+      </p>
+      {limit.remaining > 0 && limit.used > 0 && end === null && <p>At this pace it lasts until then</p>}
+      {limit.remaining > 0 && end !== null && (
+        <p className="font-medium text-warn">
+          At this pace it runs out {limit.window === 'utc_day' ? 'at' : 'on'}{' '}
+          <Time at={end} format={limit.window === 'utc_day' ? 'clock' : 'day'} />
+          {limit.window === 'utc_day' && ' UTC'}
+        </p>
+      )}
+    </>
+  );
+}
+
+function QuotaMeter({ meter, now }: { meter: Meter; now: number }): ReactNode {
+  const title = meter.keyName ? `${limitTitle(meter)} of “${meter.keyName}”` : limitTitle(meter);
+  return (
+    <Card className="flex flex-col gap-2">
+      <div className="flex h-5 items-center gap-2">
+        <p className="mr-auto truncate text-[13px] font-medium">{title}</p>
+        {meter.source === 'override' && <Badge tone="accent">Custom</Badge>}
+        {meter.remaining === 0 && <Badge tone="danger">Used up</Badge>}
+      </div>
+      <p className="flex flex-wrap items-baseline gap-x-1.5 text-muted tabular-nums">
+        <span className="text-2xl font-semibold tracking-tight text-ink">{formatNumber(meter.used)}</span> of{' '}
+        {formatNumber(meter.limit)}{' '}
+        {meter.limit > 0 && <span className="ml-auto text-[13px]">{formatPercent(meter.used / meter.limit)}</span>}
+      </p>
+      <MeterBar label={title} used={meter.used} limit={meter.limit} />
+      <div className="mt-0.5 space-y-0.5 text-xs text-muted">
+        <Outlook limit={meter} now={now} />
+      </div>
+    </Card>
+  );
+}
+
+/** A meter for each limit, with its reset and when it will run out at the present pace. */
+export function QuotaMeters({ limits, now = new Date().getTime() }: { limits: Meter[]; now?: number }): ReactNode {
+  return (
+    <div className="grid grid-cols-[repeat(auto-fit,minmax(min(15rem,100%),1fr))] gap-3">
+      {limits.map((meter, index) => (
+        <QuotaMeter key={index} meter={meter} now={now} />
+      ))}
+    </div>
+  );
+}
