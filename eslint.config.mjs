@@ -23,6 +23,7 @@ const LAYERS = [
   'feed',
   'upstreams',
   'accounts',
+  'notify',
   'alerts',
   'messages',
   'support',

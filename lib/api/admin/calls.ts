@@ -1,6 +1,8 @@
 import { accessCalls } from './access';
 import type { Call } from './call';
 import { keyCalls } from './keys';
+import { messageCalls } from './messages';
+import { notificationCalls } from './notifications';
 import { planCalls } from './plans';
 import { settingsCalls } from './settings';
 import { upstreamCalls } from './upstreams';
@@ -13,5 +15,7 @@ export const CALLS: Record<string, Call[]> = {
   Keys: keyCalls,
   'Sign-in links and tokens': accessCalls,
   Upstreams: upstreamCalls,
+  Messages: messageCalls,
+  Notifications: notificationCalls,
   Settings: settingsCalls,
 };
