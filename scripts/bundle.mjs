@@ -3,6 +3,7 @@ import { build, context } from 'esbuild';
 const options = (entryPoints) => ({
   entryPoints: {
     'store-worker': 'lib/store/embedded/worker.ts',
+    'import-worker': 'lib/feed/import/worker.ts',
     'openapi-worker': 'lib/upstreams/openapi/worker.ts',
     ...entryPoints,
   },

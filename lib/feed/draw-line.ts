@@ -15,6 +15,7 @@ export interface DrawList {
   chunks: string[];
 }
 
+export const MAX_LABEL_LENGTH = 64;
 export const CHUNK_LINES = 1000;
 export const NO_DRAWS: DrawList = { count: 0, chunks: [] };
 

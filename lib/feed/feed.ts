@@ -36,6 +36,16 @@ const stored = mirror('feed', async (): Promise<Feed> => {
   throw new Error('The feed could not be read: its draws are incomplete, or keep changing.');
 });
 
+/** From memory if it is in service. Null when the edition has been removed. */
+export async function drawsOf(editionId: string | null): Promise<DrawList | null> {
+  return editionId === null ? NO_DRAWS : (loaded.editions.get(editionId) ?? readEdition(editionId));
+}
+
+/** Spares this instance reading back an edition that it is about to publish. */
+export function keepEdition(editionId: string, draws: DrawList): void {
+  loaded.editions.set(editionId, draws);
+}
+
 /** Null when a publication overtook the reading, which could otherwise mix two snapshots. */
 async function loadFeed(): Promise<Feed | null> {
   const snapshot = await db().feedSnapshot.findFirst();
@@ -43,7 +53,7 @@ async function loadFeed(): Promise<Feed | null> {
   if ((await db().feedSnapshot.findFirst())?.id !== snapshot?.id) return null;
   const games: FeedGame[] = [];
   for (const { slug, name, country, staleAfterHours, editionId } of rows) {
-    const draws = editionId === null ? NO_DRAWS : (loaded.editions.get(editionId) ?? (await readEdition(editionId)));
+    const draws = await drawsOf(editionId);
     if (!draws) return null;
     games.push({ slug, name, country, staleAfterHours, editionId, draws });
   }

@@ -97,9 +97,9 @@ export async function putGame(actor: Actor, slug: string, input: unknown): Promi
   return { game: toGame(row), created };
 }
 
-export async function deleteGame(actor: Actor, slug: string): Promise<Game> {
+export async function deleteGame(actor: Actor, slug: string): Promise<void> {
   authorize(actor, 'instance:manage');
-  const { row, game } = await changeFeed(async () => {
+  const row = await changeFeed(async () => {
     const row = await gameRow(slug);
     await db().game.delete({ where: { slug } });
     if (row.editionId) await publishSnapshot();
@@ -108,8 +108,7 @@ export async function deleteGame(actor: Actor, slug: string): Promise<Game> {
       summary: `deleted the game “${row.name}” and its draws`,
       target: slug,
     });
-    return { row, game: toGame(row) };
+    return row;
   });
   for (const id of [row.editionId, row.previousEditionId]) if (id) await removeEdition(id);
-  return game;
 }

@@ -1,5 +1,6 @@
 import { accessCalls } from './access';
 import type { Call } from './call';
+import { gameCalls } from './games';
 import { keyCalls } from './keys';
 import { messageCalls } from './messages';
 import { notificationCalls } from './notifications';
@@ -14,6 +15,7 @@ export const CALLS: Record<string, Call[]> = {
   Workspaces: workspaceCalls,
   Keys: keyCalls,
   'Sign-in links and tokens': accessCalls,
+  'Games and draws': gameCalls,
   Upstreams: upstreamCalls,
   Messages: messageCalls,
   Notifications: notificationCalls,

@@ -1,32 +1,68 @@
-import { parse } from 'csv-parse/sync';
 import type { Actor } from '@/lib/access/actor';
-import { audit } from '@/lib/access/audit';
 import { authorize } from '@/lib/access/authorize';
-import { db } from '@/lib/store/store';
-import { dateOf, linesFrom, newestFirst, toDrawList } from '../draw-line';
-import { writeEdition } from '../editions';
-import { changeFeed, liveFeed, publishSnapshot } from '../feed';
+import { invalid, isProblem, Problem } from '@/lib/errors/problem';
+import { validate } from '@/lib/errors/validate';
+import { shared } from '@/lib/process/shared';
+import { refreshMirrors } from '@/lib/store/mirror';
+import { drawsOf, liveFeed } from '../feed';
 import { gameRow } from '../games';
-import { gameOf } from '../results';
-import type { Snapshot } from '../schemas';
+import { toDraw } from '../results';
+import { type Columns, importOptions, type ImportResult, MAX_DRAWS_FILE_BYTES } from './options';
+import { type ImportWatcher, planInWorker } from './plan-in-worker';
+import { publishImport } from './publish';
 
-type Imported = Record<'added' | 'updated' | 'unchanged' | 'skipped', number> & { snapshot: Snapshot };
+const ATTEMPTS = 10;
 
-/** Imports CSV with the header `date,numbers,bonus`. */
-export async function importDraws(actor: Actor, slug: string, bytes: Uint8Array, input: object): Promise<Imported> {
+/** Imports take turns in a process, which bounds their memory. */
+const queue = shared('imports', () => ({ turn: Promise.resolve() as Promise<unknown> }));
+
+/** Callers that know a file’s size ask before they read it. */
+export function checkFileSize(bytes: number): void {
+  if (bytes > MAX_DRAWS_FILE_BYTES)
+    throw new Problem('BODY_TOO_LARGE', 'A file of draws may be at most 50 MB. Split it.');
+}
+
+/** All or nothing: the draws show only when the new snapshot is published. */
+export async function importDraws(
+  actor: Actor,
+  slug: string,
+  bytes: Uint8Array,
+  input: Record<string, unknown>,
+  watcher: ImportWatcher = {},
+): Promise<ImportResult> {
   authorize(actor, 'instance:manage');
-  const game = await gameRow(slug);
-  const known = new Map([...linesFrom(gameOf(liveFeed(), slug).draws, () => true)].map((line) => [dateOf(line), line]));
-  const counts = { added: 0, updated: 0, unchanged: 0, skipped: 0 };
-  for (const [date = '', numbers, bonus] of parse(Buffer.from(bytes), { from: 2, skip_empty_lines: true })) {
-    const line = [date, '', numbers, bonus].join('\t');
-    counts[!numbers ? 'skipped' : !known.has(date) ? 'added' : known.get(date) === line ? 'unchanged' : 'updated']++;
-    if (numbers) known.set(date, line);
+  const given = Object.entries(input).filter(([name, value]) => name === 'dry_run' || (value ?? '') !== '');
+  const { dry_run, remember, ...named } = validate(importOptions, Object.fromEntries(given));
+  if (named.label_value && named.label && named.label !== 'none')
+    throw invalid('label_value', 'label_value: give either it or label, not both');
+  checkFileSize(bytes.length);
+
+  /** Null when another instance changed the game meanwhile. */
+  async function attempt(): Promise<ImportResult | null> {
+    const game = await gameRow(slug);
+    const known = await drawsOf(game.editionId);
+    if (!known) return null;
+    const remembered = (named.date ?? named.numbers ?? named.bonus ?? named.label) ? {} : (game.columns as Columns);
+    const columns = { ...remembered, ...(named.label_value && remembered.label ? { label: 'none' } : {}), ...named };
+    const request = { bytes, game: { numbers: game.numbers, bonus: game.bonus }, columns, known };
+    const plan = await planInWorker(request, watcher).catch((error: unknown) => {
+      if (isProblem(error) && remembered.numbers) error.message += ' (The game’s remembered columns were used.)';
+      throw error;
+    });
+    if (!dry_run && !(await publishImport(actor, game, plan, { remember, ...watcher }))) return null;
+    const { added, updated, unchanged, skipped, file, firstLines } = plan;
+    const preview = dry_run ? { file, draws: firstLines.map((line) => toDraw(game, line)) } : undefined;
+    return { added, updated, unchanged, skipped, snapshot: liveFeed().snapshot, columns: plan.columns, preview };
   }
-  const editionId = await writeEdition(toDrawList([...known.values()].sort(newestFirst)), () => undefined);
-  return changeFeed(async () => {
-    await db().game.update({ where: { slug }, data: { editionId, previousEditionId: game.editionId } });
-    await audit(actor, { action: 'draws.imported', summary: `imported draws of “${game.name}”`, detail: { ...input } });
-    return { ...counts, snapshot: await publishSnapshot() };
+
+  const result = queue.turn.then(async () => {
+    for (let tries = 0; tries < ATTEMPTS; tries++) {
+      await refreshMirrors();
+      const done = await attempt();
+      if (done) return done;
+    }
+    throw new Problem('CONFLICT', 'Other imports keep changing this game. Nothing was imported: try again.');
   });
+  queue.turn = result.catch(() => undefined);
+  return result;
 }

@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { text } from '@/lib/errors/validate';
+import { MAX_LABEL_LENGTH } from '../draw-line';
+import { drawSchema, snapshotSchema } from '../schemas';
+import { DATE_ORDERS } from './dates';
 
-export const MAX_LABEL_LENGTH = 64;
+export const MAX_DRAWS_FILE_BYTES = 50 * 1024 * 1024;
 
 const columnList = (what: string): z.ZodOptional<z.ZodString> =>
   text(4000).optional().describe(`${what}: column names or 1-based positions, with commas between them.`);
@@ -13,10 +16,21 @@ export const columnsSchema = z.strictObject({
   bonus: columnList('The bonus numbers, or `none`'),
   label: columnList('What tells apart the draws of one day, or `none`'),
   label_value: text(MAX_LABEL_LENGTH).optional().describe('One label for all rows.'),
-  date_order: z.enum(['dmy', 'mdy', 'ymd']).optional(),
+  date_order: z.enum(DATE_ORDERS).optional(),
+  encoding: text(40).optional().describe('Such as `windows-1252`. Only labels need it. By default UTF-8.'),
 });
 
 export type Columns = z.output<typeof columnsSchema>;
+
+/** A bare `?dry_run` must not import. */
+const flag = z
+  .stringbool({ truthy: ['', 'true', '1', 'yes', 'on'], falsy: ['false', '0', 'no', 'off'] })
+  .default(false);
+
+export const importOptions = columnsSchema.extend({
+  dry_run: flag.describe('Check the file and count, but change nothing.'),
+  remember: flag.describe('Read this game’s later files the same way.'),
+});
 
 export const importCounts = z.object({
   added: z.int(),
@@ -24,3 +38,22 @@ export const importCounts = z.object({
   unchanged: z.int(),
   skipped: z.int().describe('Rows with no numbers.'),
 });
+
+const fileHead = z.object({ names: z.array(z.string()), rows: z.array(z.array(z.string())) });
+
+export const importResult = importCounts.extend({
+  snapshot: snapshotSchema.nullable().describe('The one now in service. An import that changes no draw keeps it.'),
+  columns: columnsSchema.describe('How the file was read.'),
+  preview: z
+    .object({ file: fileHead, draws: z.array(drawSchema) })
+    .optional()
+    .describe('On a dry run: the first rows as they are written, and the first draws as they were read.'),
+});
+
+export type FileHead = z.output<typeof fileHead>;
+export type ImportResult = z.output<typeof importResult>;
+
+export interface Progress {
+  step: 'reading' | 'checking' | 'storing';
+  percent: number;
+}

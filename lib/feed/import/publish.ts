@@ -1,0 +1,73 @@
+import type { Actor } from '@/lib/access/actor';
+import { audit } from '@/lib/access/audit';
+import { authorize } from '@/lib/access/authorize';
+import { Problem } from '@/lib/errors/problem';
+import { type Game as GameRow, Prisma } from '@/lib/store/generated/client';
+import { db } from '@/lib/store/store';
+import { removeEdition, writeEdition } from '../editions';
+import { changeFeed, keepEdition, publishSnapshot } from '../feed';
+import { type Game, gameRow, getGame } from '../games';
+import type { ImportPlan } from './plan-import';
+import type { ImportWatcher } from './plan-in-worker';
+
+/**
+ * Stages the plan's draws, then puts them in service in one short transaction. False, with nothing changed, when the
+ * game is no longer the one that the plan was made for.
+ */
+export async function publishImport(
+  actor: Actor,
+  game: GameRow,
+  { draws, added, updated, unchanged, skipped, columns }: ImportPlan,
+  { remember, onProgress, signal }: ImportWatcher & { remember: boolean },
+): Promise<boolean> {
+  const { slug, editionId: previousEditionId, numbers, bonus } = game;
+  const counts = { added, updated, unchanged, skipped };
+  const editionId =
+    added + updated === 0
+      ? null
+      : await writeEdition(draws, (share) => {
+          signal?.throwIfAborted();
+          onProgress?.({ step: 'storing', percent: Math.floor(share * 100) });
+        });
+
+  const replaced = await changeFeed(async () => {
+    const current = await db().game.findUnique({ where: { slug, editionId: previousEditionId, numbers, bonus } });
+    if (!current) return null;
+    if (remember) await db().game.update({ where: { slug }, data: { columns } });
+    if (editionId) {
+      const { published_at: at } = await publishSnapshot();
+      await db().game.update({
+        where: { slug },
+        data: { editionId, previousEditionId, lastImport: { ...counts, at } },
+      });
+      keepEdition(editionId, draws);
+    }
+    await audit(actor, {
+      action: 'draws.imported',
+      summary: `imported draws of “${game.name}”: ${added} added, ${updated} updated`,
+      target: slug,
+      detail: { ...counts, columns },
+    });
+    return current;
+  });
+
+  const unused = replaced ? editionId && replaced.previousEditionId : editionId;
+  if (unused) await removeEdition(unused);
+  return replaced !== null;
+}
+
+/** Puts the game's draws back as they were before its last import that changed any. One step back is kept. */
+export async function undoImport(actor: Actor, slug: string): Promise<Game> {
+  authorize(actor, 'instance:manage');
+  const undone = await changeFeed(async () => {
+    const game = await gameRow(slug);
+    if (game.lastImport === null) throw new Problem('CONFLICT', 'This game has no import to undo.');
+    const data = { editionId: game.previousEditionId, previousEditionId: null, lastImport: Prisma.DbNull };
+    await db().game.update({ where: { slug }, data });
+    await publishSnapshot();
+    await audit(actor, { action: 'draws.undone', summary: `undid the last import of “${game.name}”`, target: slug });
+    return game.editionId;
+  });
+  if (undone) await removeEdition(undone);
+  return getGame(actor, slug);
+}

@@ -1,0 +1,108 @@
+import { isBlank } from '@/lib/tables/cells';
+import type { Row, Table } from '@/lib/tables/table';
+import { type Meaning, meaningOf } from './column-names';
+import { readDate } from './dates';
+import { readNumbers } from './numbers';
+
+const MAX_TITLE_ROWS = 100;
+const SAMPLE_ROWS = 200;
+
+export interface Column extends Meaning {
+  index: number;
+  /** Empty when the file has no header. */
+  name: string;
+  /** Its first cells that are not blank. */
+  sample: string[];
+}
+
+/** A table of draws, without the titles above it. */
+export interface Sheet {
+  columns: Column[];
+  rows: Row[];
+}
+
+/** How many main numbers a game's draws have, and at most how many bonus numbers. */
+export interface Counts {
+  numbers: number;
+  bonus: number;
+}
+
+export function cellsOf(row: Row, columns: readonly Column[]): string[] {
+  return columns.map(({ index }) => row.cells[index] ?? '');
+}
+
+/** The cells of the first rows in which these columns hold anything. */
+export function sampleOf({ rows }: Pick<Sheet, 'rows'>, columns: readonly Pick<Column, 'index'>[]): string[][] {
+  const sample = [];
+  for (const { cells } of rows) {
+    if (columns.some(({ index }) => !isBlank(cells[index] ?? '')))
+      sample.push(columns.map(({ index }) => cells[index] ?? ''));
+    if (sample.length === SAMPLE_ROWS) break;
+  }
+  return sample;
+}
+
+/** Findings allow for bad rows, so that the error can name the row instead of the column. */
+export function mostly<T>(values: readonly T[], test: (value: T) => boolean): boolean {
+  return values.filter(test).length * 2 > values.length;
+}
+
+function isFullDate(cell: string): boolean {
+  return /\d{4}/.test(cell) && Object.values(readDate(cell)).some(Boolean);
+}
+
+function holdsDraw({ cells }: Row, game: Counts): boolean {
+  const numbers = cells.filter((cell) => !isFullDate(cell)).flatMap((cell) => readNumbers(cell) ?? []);
+  const namesDate = cells.some((cell) => {
+    const { role, qualifier } = meaningOf(cell);
+    return role === 'date' && qualifier === '';
+  });
+  return numbers.length >= game.numbers && !namesDate;
+}
+
+/** Zero for a row that is no header. Known names count most, then width. */
+function headerScore({ cells }: Row): number {
+  const names = cells.filter(Boolean);
+  if (names.length < 2 || names.some(isFullDate)) return 0;
+  const roles = new Set(names.map((name) => meaningOf(name).role));
+  roles.delete('unknown');
+  return roles.size > 0 || mostly(names, (name) => /\p{L}/u.test(name)) ? roles.size * 3 + names.length : 0;
+}
+
+/** The header is the likeliest row above the first draw. Without one, the data starts at the first full-width row. */
+function splitHeader({ keys, rows }: Table, game: Counts): { names: string[]; rows: Row[] } {
+  if (keys) return { names: keys, rows };
+  const top = rows.slice(0, MAX_TITLE_ROWS);
+  const isWide = ({ cells }: Row): boolean => cells.length >= (top.at(-1)?.cells.length ?? 0) - game.bonus - 1;
+  const firstDraw = top.findIndex((row) => holdsDraw(row, game) && row.cells.filter(Boolean).length > 1 && isWide(row));
+  const scores = (firstDraw < 0 ? top : top.slice(0, firstDraw)).map(headerScore);
+  const best = Math.max(0, ...scores);
+  if (best === 0) {
+    const start = top.findIndex((row) => isWide(row) && row.cells.filter(Boolean).length > 1);
+    return { names: [], rows: rows.slice(Math.max(0, start)) };
+  }
+  const headerAt = scores.indexOf(best);
+  const names = top[headerAt]?.cells ?? [];
+  // Files that were joined end to end repeat their header.
+  const isHeader = ({ cells }: Row): boolean => names.every((name, index) => name === cells[index]);
+  return { names, rows: rows.filter((row, index) => index > headerAt && !isHeader(row)) };
+}
+
+export function toSheet(table: Table, game: Counts): Sheet {
+  const { names, rows } = splitHeader(table, game);
+  const width = rows.slice(0, SAMPLE_ROWS).reduce((most, row) => Math.max(most, row.cells.length), names.length);
+  const columns: Column[] = [];
+  for (let index = 0; index < width; index++) {
+    const name = names[index] ?? '';
+    const before = columns.at(-1);
+    // A merged header cell names only the first of its columns.
+    const continues = names[index] === '' && (before?.role === 'numbers' || before?.role === 'bonus');
+    columns.push({
+      ...(continues ? before : meaningOf(name)),
+      index,
+      name,
+      sample: sampleOf({ rows }, [{ index }]).flat(),
+    });
+  }
+  return { columns, rows };
+}
