@@ -1,8 +1,24 @@
+import { GET as getUsage } from '@/app/v1/usage/route';
+import { upstreamOperations } from '@/lib/api/gateway/operations';
 import type { Operation } from '@/lib/api/operation';
+import { USAGE_OPERATION } from '@/lib/api/usage-operation';
+import { settings } from '@/lib/settings/settings';
+import { feedOperations } from './feed-operations';
 
-const NONE: Operation[] = [];
+const { method, path, scope, cost } = USAGE_OPERATION;
+const SERVICE: Operation[] = [{ kind: 'read', method, path, scope, cost, handler: getUsage }];
 
-/** What `/v1` serves now. The router is rebuilt whenever this is another array, so it stays the same until a change. */
+let served: { forwarded?: readonly Operation[]; feedEnabled?: boolean; all: Operation[] } = { all: [] };
+
+/**
+ * What `/v1` serves now: the same array until that changes. Of two operations on one route the later wins, so with the
+ * feed off an upstream may take any built-in path.
+ */
 export function operations(): readonly Operation[] {
-  return NONE;
+  const [forwarded, feedEnabled] = [upstreamOperations(), settings().feed_enabled];
+  if (served.forwarded !== forwarded || served.feedEnabled !== feedEnabled) {
+    const feed = feedOperations.filter(({ kind }) => feedEnabled || kind === 'public');
+    served = { forwarded, feedEnabled, all: [...SERVICE, ...feed, ...forwarded] };
+  }
+  return served.all;
 }

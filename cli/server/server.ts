@@ -1,22 +1,27 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { toNodeHandler } from 'srvx/node';
-import { handleAdminRequest } from '@/lib/api/admin/handle';
-import { CLIENT_ADDRESS_HEADER, clientAddressReader } from '@/lib/net/client-address';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Ledger } from '@/lib/meter/ledger';
 import { config } from '@/lib/process/config';
 import { log } from '@/lib/process/log';
 import { secretKey } from '@/lib/process/secret-key';
-import '@/lib/settings/settings';
 import { startJobs } from '@/lib/store/jobs';
 import { watchMirrors } from '@/lib/store/mirror';
 import { openStore } from '@/lib/store/open';
 import { setStore, store } from '@/lib/store/store';
+import { dispatch } from './dispatch';
+import { drain } from './drain';
 import { jobs } from './jobs';
 import type { PageHandler } from './pages';
 
+/** Longer than a load balancer keeps an idle connection, so that it never reuses one that we are closing. */
+const KEEP_ALIVE_MS = 75_000;
+const BACKLOG = 4096;
+const POSTGRES_CLOSE_MS = 3000;
+
 export interface RunningServer {
-  /** Lets the requests in flight finish, then closes everything. */
+  /** Lets the requests in flight finish and commits their records, then closes everything. */
   stop(): Promise<void>;
 }
 
@@ -26,26 +31,27 @@ export async function startServer(pagesFor: (server: Server) => Promise<PageHand
   setStore(await openStore(config()));
   secretKey();
   const stopMirrors = await watchMirrors();
-  const addressOf = clientAddressReader(config().TRUSTED_PROXIES);
-  const admin = toNodeHandler(handleAdminRequest);
-  const server = createServer((incoming, outgoing) => {
-    incoming.headers[CLIENT_ADDRESS_HEADER] = addressOf(incoming);
-    if (incoming.url === '/readyz') return void outgoing.end('ok');
-    if (/^\/api\/admin(\/|\?|$)/.test(incoming.url ?? '')) return void admin(incoming, outgoing);
-    void pages.then((handle) => handle(incoming, outgoing));
-  });
-  const pages = once(server.listen(config().PORT, config().HOST), 'listening').then(() => {
+  const ledger = new Ledger(store());
+
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  const pages = once(server, 'listening').then(() => {
     config().PORT = (server.address() as AddressInfo).port;
     return pagesFor(server);
   });
-  await pages;
+  server.on('request', dispatch(ledger, pages)).listen({ port: config().PORT, host: config().HOST, backlog: BACKLOG });
+  await Promise.all([pages, ledger.ready()]);
   const stopJobs = startJobs(jobs());
+
   return {
     async stop() {
-      server.close();
-      server.closeAllConnections();
-      await Promise.all([stopJobs(), stopMirrors()]);
-      await store().close();
+      const jobsStopped = stopJobs();
+      await drain(server);
+      await ledger.close();
+      const closed = Promise.all([jobsStopped, stopMirrors()]).then(() => store().close());
+      // A frozen PostgreSQL would never let go, and nothing is lost by leaving it.
+      await (store().kind === 'embedded'
+        ? closed
+        : Promise.race([closed, sleep(POSTGRES_CLOSE_MS, undefined, { ref: false })]));
     },
   };
 }

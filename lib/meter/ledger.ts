@@ -55,8 +55,10 @@ export class Ledger {
 
   /** Commits what is queued, for as long as `patienceMs` allows, and stops. */
   async close(patienceMs = 5000): Promise<void> {
-    for (const deadline = performance.now() + patienceMs; this.running && performance.now() < deadline;)
-      await sleep(10);
+    const deadline = performance.now() + patienceMs;
+    // The first pause lets requests that have just been cut off queue their records.
+    do await sleep(10);
+    while (this.running && performance.now() < deadline);
     if (this.running)
       log.error({ entries: this.queue.size + this.batch.length }, 'Stopping with records that the store did not take.');
     this.closed = true;

@@ -84,3 +84,8 @@ export function withoutCharge(decision: Decision): Decision {
   );
   return { ...decision, readings, refused: null, charge: null };
 }
+
+/** For a request that was refused before any limit was looked at. */
+export function undecided(at: number): Decision {
+  return { at, readings: [], refused: null, retryAfter: null, verdict: 'admitted', charge: null };
+}

@@ -1,0 +1,44 @@
+import type { RequestListener, ServerResponse } from 'node:http';
+import { toNodeHandler } from 'srvx/node';
+import { handleAdminRequest } from '@/lib/api/admin/handle';
+import { serveV1 } from '@/lib/api/pipeline/serve';
+import type { Ledger } from '@/lib/meter/ledger';
+import { CLIENT_ADDRESS_HEADER, clientAddressReader } from '@/lib/net/client-address';
+import { config } from '@/lib/process/config';
+import { log } from '@/lib/process/log';
+import { operations } from './operations';
+import type { PageHandler } from './pages';
+
+const V1 = /^\/v1(?:[/?]|$)/;
+const ADMIN = /^\/api\/admin(?:[/?]|$)/;
+const PROBE = /^\/(readyz|healthz)(?:\?|$)/;
+
+function answerProbe(outgoing: ServerResponse, ok: boolean): void {
+  outgoing
+    .writeHead(ok ? 200 : 503, { 'Content-Type': 'text/plain', 'Cache-Control': 'no-store' })
+    .end(ok ? 'ok\n' : 'unavailable\n');
+}
+
+/** Sends each request to the meter, the management API, a probe or the pages. */
+export function dispatch(ledger: Ledger, pages: Promise<PageHandler>): RequestListener {
+  const addressOf = clientAddressReader(config().TRUSTED_PROXIES);
+  const v1 = serveV1(ledger, operations, addressOf);
+  const admin = toNodeHandler(handleAdminRequest);
+
+  return (incoming, outgoing) => {
+    const url = incoming.url ?? '';
+    if (V1.test(url)) return v1(incoming, outgoing);
+    if (ADMIN.test(url)) return void admin(incoming, outgoing);
+    const probe = PROBE.exec(url)?.[1];
+    if (probe === 'healthz') return answerProbe(outgoing, true);
+    if (probe === 'readyz') return void pages.then(() => ledger.ready()).then((ok) => answerProbe(outgoing, ok));
+
+    incoming.headers[CLIENT_ADDRESS_HEADER] = addressOf(incoming);
+    pages
+      .then((handle) => handle(incoming, outgoing))
+      .catch((err: unknown) => {
+        log.error({ err }, 'A page failed.');
+        outgoing.destroy();
+      });
+  };
+}
