@@ -27,6 +27,7 @@ const LAYERS = [
   'alerts',
   'messages',
   'support',
+  'operator',
   'adoption',
   'backup',
   'api',

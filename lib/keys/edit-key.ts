@@ -2,6 +2,7 @@ import type { Actor } from '@/lib/access/actor';
 import { audit } from '@/lib/access/audit';
 import { validateChanges } from '@/lib/errors/changes';
 import { db } from '@/lib/store/store';
+import { now } from '@/lib/time/clock';
 import { changeKey, type Key, readKey, refuseRevoked } from './key';
 import { checkKeyCap, keySettings, toColumns } from './key-settings';
 
@@ -29,9 +30,9 @@ export function updateKey(actor: Actor, id: string, input: unknown): Promise<Key
 export function revokeKey(actor: Actor, id: string): Promise<Key> {
   return changeKey(actor, 'keys:revoke', id, async (key) => {
     if (key.status === 'revoked') return key;
-    const now = new Date();
-    await db().apiKey.update({ where: { id }, data: { revokedAt: now }, select: { id: true } });
-    await db().keySecret.updateMany({ where: { keyId: id, endsAt: { gt: now } }, data: { endsAt: now } });
+    const revokedAt = new Date(now());
+    await db().apiKey.update({ where: { id }, data: { revokedAt }, select: { id: true } });
+    await db().keySecret.updateMany({ where: { keyId: id, endsAt: { gt: revokedAt } }, data: { endsAt: revokedAt } });
     await audit(actor, {
       action: 'key.revoked',
       summary: `revoked the key “${key.name}”`,

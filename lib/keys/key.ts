@@ -8,6 +8,7 @@ import type { Prisma } from '@/lib/store/generated/client';
 import { isId } from '@/lib/store/ids';
 import { type Page, pageQuery, toPage } from '@/lib/store/page';
 import { db, transaction } from '@/lib/store/store';
+import { now } from '@/lib/time/clock';
 import { lockWorkspace, workspaceRow } from '@/lib/workspaces/workspace';
 import { KEY_MODES, type KeyMode } from './secret';
 
@@ -29,7 +30,7 @@ export const keySchema = z
     created_at: z.iso.datetime(),
     revoked_at: z.iso.datetime().nullable(),
     old_secrets: z
-      .array(z.object({ hint: z.string(), created_at: z.iso.datetime(), ends_at: z.iso.datetime() }))
+      .array(z.object({ ref: z.int(), hint: z.string(), created_at: z.iso.datetime(), ends_at: z.iso.datetime() }))
       .describe(`The last ${OLD_SECRETS_SHOWN} rolled secrets, newest first. Each works until its \`ends_at\`.`),
   })
   .meta({ id: 'Key' });
@@ -44,7 +45,7 @@ function toKey(row: Prisma.ApiKeyGetPayload<{ include: typeof WITH_SECRETS }>): 
     workspace_id: row.workspaceId,
     name: row.name,
     mode: row.mode as KeyMode,
-    status: row.revokedAt ? 'revoked' : row.expiresAt && row.expiresAt <= new Date() ? 'expired' : 'active',
+    status: row.revokedAt ? 'revoked' : row.expiresAt && row.expiresAt <= new Date(now()) ? 'expired' : 'active',
     hint: row.secrets.find((secret) => secret.endsAt === null)?.hint ?? '',
     scopes: row.scopes,
     daily_limit: row.dailyLimit,
@@ -53,8 +54,8 @@ function toKey(row: Prisma.ApiKeyGetPayload<{ include: typeof WITH_SECRETS }>): 
     reset_format: row.resetFormat as ResetFormat,
     created_at: row.createdAt.toISOString(),
     revoked_at: row.revokedAt?.toISOString() ?? null,
-    old_secrets: row.secrets.flatMap(({ hint, createdAt, endsAt }) =>
-      endsAt ? [{ hint, created_at: createdAt.toISOString(), ends_at: endsAt.toISOString() }] : [],
+    old_secrets: row.secrets.flatMap(({ ref, hint, createdAt, endsAt }) =>
+      endsAt ? [{ ref, hint, created_at: createdAt.toISOString(), ends_at: endsAt.toISOString() }] : [],
     ),
   };
 }
@@ -93,7 +94,7 @@ export function refuseRevoked(key: Key): void {
 
 /** Selects the keys that are neither revoked nor expired. */
 export function working(): Prisma.ApiKeyWhereInput {
-  return { revokedAt: null, OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] };
+  return { revokedAt: null, OR: [{ expiresAt: null }, { expiresAt: { gt: new Date(now()) } }] };
 }
 
 export const keyQuery = pageQuery.extend({

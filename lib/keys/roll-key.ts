@@ -3,14 +3,14 @@ import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { audit } from '@/lib/access/audit';
 import { validate } from '@/lib/errors/validate';
-import { storeTime } from '@/lib/store/clock';
 import { db } from '@/lib/store/store';
+import { now } from '@/lib/time/clock';
 import type { KeyWithSecret } from './create-key';
 import { changeKey, type Key, readKey, refuseRevoked } from './key';
 import { hashSecret, hintOf, newSecret } from './secret';
 
 const MAX_GRACE_SECONDS = 7 * 86_400;
-/** The ledger accepts a decision made this far behind the store's clock, so "at once" is dated back by as much. */
+/** Another instance's clock may lag by this much, so "at once" is dated back by as much. */
 const CLOCK_TOLERANCE_MS = 1000;
 
 export const rollInput = z.strictObject({
@@ -21,8 +21,8 @@ export const rollInput = z.strictObject({
     .describe('How long the old secret goes on working.'),
 });
 
-async function endOfGrace(seconds: number): Promise<Date> {
-  return new Date((await storeTime()) + (seconds * 1000 || -CLOCK_TOLERANCE_MS));
+function endOfGrace(seconds: number): Date {
+  return new Date(now() + (seconds * 1000 || -CLOCK_TOLERANCE_MS));
 }
 
 /** Gives the key a new secret. No older secret outlives the one that is replaced. */
@@ -30,7 +30,7 @@ export function rollKey(actor: Actor, id: string, input: unknown): Promise<KeyWi
   return changeKey(actor, 'keys:write', id, async (key) => {
     const { grace_seconds: seconds } = validate(rollInput, input);
     refuseRevoked(key);
-    const endsAt = await endOfGrace(seconds);
+    const endsAt = endOfGrace(seconds);
     await db().keySecret.updateMany({
       where: { keyId: id, OR: [{ endsAt: null }, { endsAt: { gt: endsAt } }] },
       data: { endsAt },
@@ -53,7 +53,7 @@ export function rollKey(actor: Actor, id: string, input: unknown): Promise<KeyWi
 /** Revokes the key's old secrets now. The current one goes on working. */
 export function endGrace(actor: Actor, id: string): Promise<Key> {
   return changeKey(actor, 'keys:revoke', id, async (key) => {
-    const endsAt = await endOfGrace(0);
+    const endsAt = endOfGrace(0);
     const { count } = await db().keySecret.updateMany({
       where: { keyId: id, endsAt: { gt: endsAt } },
       data: { endsAt },

@@ -24,7 +24,7 @@ export const planInput = z.strictObject({
     .superRefine((limits, context) => {
       const repeated = limits.map(limitName).findIndex((name, index, names) => names.indexOf(name) < index);
       if (repeated >= 0)
-        context.addIssue({ code: 'custom', path: [repeated], message: 'has the scope and window of an earlier limit' });
+        context.addIssue({ code: 'custom', path: [repeated, 'window'], message: 'repeats an earlier limit' });
     }),
   reset_format: z.enum(RESET_FORMATS).optional().describe('For keys made from now on. A new plan’s default is `unix`.'),
   listed: z.boolean().optional().describe('Whether customers on other plans are offered it. A new plan is listed.'),
@@ -54,6 +54,15 @@ export async function putPlan(actor: Actor, slug: string, input: unknown): Promi
       detail: { limits, reset_format: row.resetFormat, listed: row.listed },
     });
     return { plan: toPlan(row), created: !before };
+  });
+}
+
+/** Like `putPlan`, but never replaces a plan. */
+export function createPlan(actor: Actor, slug: string, input: unknown): Promise<Plan> {
+  return transaction(async () => {
+    const { plan, created } = await putPlan(actor, slug, input);
+    if (!created) throw new Problem('CONFLICT', 'slug: another plan has it', { param: 'slug' });
+    return plan;
   });
 }
 

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { audit } from '@/lib/access/audit';
 import { authorize } from '@/lib/access/authorize';
+import { validateChanges } from '@/lib/errors/changes';
 import { invalid } from '@/lib/errors/problem';
-import { text, validate } from '@/lib/errors/validate';
+import { text } from '@/lib/errors/validate';
 import type { Prisma } from '@/lib/store/generated/client';
 import { mirror } from '@/lib/store/mirror';
 import { db, transaction } from '@/lib/store/store';
@@ -62,19 +63,29 @@ const DEFAULTS: Settings = {
   redacted_names: [],
 };
 
-const stored = mirror('settings', async (): Promise<Settings> => {
+async function readSettings(): Promise<Settings> {
   const rows = await db().setting.findMany();
   return { ...DEFAULTS, ...Object.fromEntries(rows.map(({ name, value }) => [name, value])) };
-});
+}
+
+const stored = mirror('settings', readSettings);
 
 /** The operator's settings, from memory. */
 export const settings = stored.current;
 
-/** Changes the settings that `input` names. */
-export async function updateSettings(actor: Actor, input: unknown): Promise<Settings> {
+/** Changes the settings that `input` names. `check` may refuse the changes for a reason from a higher layer. */
+export async function updateSettings(
+  actor: Actor,
+  input: unknown,
+  check?: (changes: Partial<Settings>) => Promise<void>,
+): Promise<Settings> {
   authorize(actor, 'instance:manage');
-  const changes = validate(settingsSchema.partial(), input);
   await transaction(async () => {
+    // This comes first because it locks the revision, so that changes to the settings take turns.
+    await stored.changed();
+    const changes = validateChanges(settingsSchema.partial(), await readSettings(), input);
+    if (Object.keys(changes).length === 0) return;
+    await check?.(changes);
     if (changes.default_plan && !(await db().plan.findUnique({ where: { slug: changes.default_plan } }))) {
       throw invalid('default_plan', `default_plan: there is no plan “${changes.default_plan}”.`);
     }
@@ -85,10 +96,9 @@ export async function updateSettings(actor: Actor, input: unknown): Promise<Sett
     }
     await audit(actor, {
       action: 'settings.changed',
-      summary: `changed the settings ${Object.keys(changes).join(', ')}`,
+      summary: `changed the settings ${Object.keys(changes).join(', ').replaceAll('_', ' ')}`,
       detail: { ...changes, logo: undefined },
     });
-    await stored.changed();
   });
   return settings();
 }

@@ -3,12 +3,12 @@ import type { Actor } from '@/lib/access/actor';
 import { audit } from '@/lib/access/audit';
 import { authorize } from '@/lib/access/authorize';
 import { text, validate } from '@/lib/errors/validate';
-import { storeTime } from '@/lib/store/clock';
 import type { Boost as BoostRow } from '@/lib/store/generated/client';
 import { newId } from '@/lib/store/ids';
 import { type Page, pageQuery, toPage } from '@/lib/store/page';
 import { db, transaction } from '@/lib/store/store';
 import { type CalendarWindow, periodEnd } from '@/lib/time/calendar';
+import { now } from '@/lib/time/clock';
 import { lockWorkspace, workspaceRow } from './workspace';
 
 export const boostInput = z.strictObject({
@@ -47,10 +47,10 @@ export async function grantBoost(actor: Actor, workspaceId: string, input: unkno
   const boost = validate(boostInput, input);
   return transaction(async () => {
     await lockWorkspace(workspaceId);
-    const now = await storeTime();
-    const endsAt = new Date(periodEnd(boost.window, now));
+    const time = now();
+    const endsAt = new Date(periodEnd(boost.window, time));
     const row = await db().boost.create({
-      data: { id: newId('bst'), workspaceId, ...boost, createdAt: new Date(now), endsAt },
+      data: { id: newId('bst'), workspaceId, ...boost, createdAt: new Date(time), endsAt },
     });
     const period = boost.window === 'utc_day' ? 'day' : 'month';
     await audit(actor, {
@@ -74,7 +74,7 @@ export async function listBoosts(actor: Actor, workspaceId: string, input: unkno
   const { limit, cursor, current } = validate(boostQuery, input);
   await workspaceRow(workspaceId);
   const rows = await db().boost.findMany({
-    where: { workspaceId, id: { lt: cursor }, endsAt: current ? { gt: new Date() } : undefined },
+    where: { workspaceId, id: { lt: cursor }, endsAt: current ? { gt: new Date(now()) } : undefined },
     orderBy: { id: 'desc' },
     take: limit + 1,
   });

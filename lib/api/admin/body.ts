@@ -11,10 +11,12 @@ export function maxBodyBytes(call: Call): number {
 /** The body as the call takes it. JSON is read whatever the `Content-Type`, and an empty body as `{}`. */
 export async function readBody(call: Call, request: Request): Promise<unknown> {
   if (!call.body) return undefined;
-  const limited = limitRequestBody(request, maxBodyBytes(call), {
-    createError: (max) =>
-      new Problem('BODY_TOO_LARGE', `The body must be at most ${max.toLocaleString('en-US')} bytes.`),
-  });
+  const max = maxBodyBytes(call);
+  const tooLarge = (): Problem =>
+    new Problem('BODY_TOO_LARGE', `The body must be at most ${max.toLocaleString('en-US')} bytes.`);
+  // Node discards a body that was never touched. One that `limitRequestBody` cancels would stall its connection.
+  if (Number(request.headers.get('content-length')) > max) throw tooLarge();
+  const limited = limitRequestBody(request, max, { createError: tooLarge });
   if (typeof call.body === 'string') return new Uint8Array(await limited.arrayBuffer());
   const json = await limited.text();
   try {

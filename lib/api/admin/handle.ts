@@ -1,7 +1,8 @@
-import { ulid } from 'ulid';
 import { authenticateAdminToken } from '@/lib/accounts/admin-tokens';
 import { Problem } from '@/lib/errors/problem';
+import { newRequestId } from '@/lib/requests/request-id';
 import { storeIsSilent } from '@/lib/store/mirror';
+import { now } from '@/lib/time/clock';
 import { readBody } from './body';
 import { CALLS } from './calls';
 import { failureResponse, storeDown, toFailure } from './failure';
@@ -12,13 +13,15 @@ const findCall = callFinder([...Object.values(CALLS).flat(), documentCall(CALLS)
 
 /** Answers every request under `/api/admin`, and never rejects. */
 export async function handleAdminRequest(request: Request): Promise<Response> {
-  const requestId = `req_${ulid()}`;
+  const requestId = newRequestId(now()).id;
   const response = await dispatch(request).catch(async (error: unknown) =>
     failureResponse(await toFailure(error, requestId), requestId),
   );
   response.headers.set('X-Request-Id', requestId);
   response.headers.set('Cache-Control', 'no-store');
   response.headers.set('X-Content-Type-Options', 'nosniff');
+  // A body that was cut off while it streamed is read no further, so its connection can carry nothing more.
+  if (response.status === 413 && !request.headers.has('content-length')) response.headers.set('Connection', 'close');
   return response;
 }
 

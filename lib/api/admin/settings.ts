@@ -1,5 +1,5 @@
 import { settings, settingsSchema } from '@/lib/settings/settings';
-import { changeSettings } from '@/lib/upstreams/change-settings';
+import { changeSettings } from '@/lib/operator/change-settings';
 import { call } from './call';
 
 export const settingsCalls = [

@@ -1,0 +1,28 @@
+'use server';
+
+import { runAction } from '@/app/action';
+import { formLimits } from '@/app/admin/form-limits';
+import { formText } from '@/app/form-values';
+import type { ActionResult } from '@/lib/errors/action-result';
+import { createPlan, deletePlan, putPlan } from '@/lib/plans/edit-plan';
+
+function planOf(form: FormData): object {
+  return {
+    name: form.get('name'),
+    limits: formLimits(form, 'limits'),
+    reset_format: form.get('reset_format'),
+    listed: form.has('listed'),
+  };
+}
+
+export async function addPlan(form: FormData): Promise<ActionResult> {
+  return runAction((actor) => createPlan(actor, formText(form, 'slug') ?? '', planOf(form)));
+}
+
+export async function savePlan(slug: string, form: FormData): Promise<ActionResult> {
+  return runAction((actor) => putPlan(actor, slug, planOf(form)));
+}
+
+export async function removePlan(slug: string): Promise<ActionResult> {
+  return runAction((actor) => deletePlan(actor, slug));
+}

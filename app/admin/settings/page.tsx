@@ -1,0 +1,114 @@
+import type { ReactNode } from 'react';
+import { actorWith } from '@/app/session';
+import { PlanSelect } from '@/components/plans/plan-select';
+import { LogoField } from '@/components/settings/logo-field';
+import { RateFields } from '@/components/settings/rate-fields';
+import { SettingsForm } from '@/components/settings/settings-group';
+import { Checkbox, Input, Textarea } from '@/components/ui/field';
+import { PageHeader } from '@/components/ui/page-header';
+import { mailIsSetUp } from '@/lib/mail/send';
+import { allPlans } from '@/lib/plans/plan';
+import { settings } from '@/lib/settings/settings';
+import { saveApi, saveBrand, saveCustomers, saveRates, saveRecords } from './actions';
+
+export const metadata = { title: 'Settings' };
+
+const RATES = [
+  { name: 'keyless_rate', label: 'Without a key', hint: 'For each address. Up to this a 401, then a 429.' },
+  { name: 'sandbox_client_rate', label: 'Sandbox, each client', hint: 'For each address of a workspace.' },
+  { name: 'sandbox_workspace_rate', label: 'Sandbox, each workspace', hint: 'All its sandbox keys together.' },
+  { name: 'cost_zero_rate', label: 'Calls that cost nothing', hint: 'For each workspace, such as /v1/usage.' },
+] as const;
+
+export default async function SettingsPage(): Promise<ReactNode> {
+  await actorWith('instance:manage');
+  const current = settings();
+  return (
+    <>
+      <PageHeader title="Settings" description="A change holds on every instance within a second." />
+      <SettingsForm title="Brand" description="Shown on every page and in mail." action={saveBrand}>
+        <Input
+          label="Provider name"
+          name="provider_name"
+          required
+          maxLength={80}
+          defaultValue={current.provider_name}
+        />
+        <LogoField saved={current.logo} />
+      </SettingsForm>
+      <SettingsForm title="New customers" description="How workspaces begin." action={saveCustomers}>
+        <PlanSelect
+          label="Default plan"
+          name="default_plan"
+          plans={await allPlans()}
+          defaultValue={current.default_plan}
+        />
+        <Checkbox
+          label="Let anyone sign up"
+          name="sign_up_open"
+          defaultChecked={current.sign_up_open}
+          disabled={!mailIsSetUp() && !current.sign_up_open}
+          hint={
+            mailIsSetUp()
+              ? 'Each verified address gets one workspace on the default plan.'
+              : 'Needs mail to verify addresses: set SMTP_URL and MAIL_FROM.'
+          }
+        />
+      </SettingsForm>
+      <SettingsForm id="api" title="API" description="What /v1 takes and serves." action={saveApi}>
+        <Input
+          label="Further key header"
+          name="key_header"
+          placeholder="X-Auth-Token"
+          defaultValue={current.key_header ?? ''}
+          hint="For clients that already send their key in another header. X-API-Key and Bearer always work."
+        />
+        <Checkbox
+          label="Serve the built-in results feed"
+          name="feed_enabled"
+          defaultChecked={current.feed_enabled}
+          hint="Turn it off to meter only your own upstreams. Its games and draws are kept."
+        />
+      </SettingsForm>
+      <SettingsForm title="Limits outside plans" description="For requests that spend no quota." action={saveRates}>
+        {RATES.map((field) => (
+          <RateFields key={field.name} {...field} rate={current[field.name]} />
+        ))}
+      </SettingsForm>
+      <SettingsForm
+        title="Request log"
+        description="Shortening a period deletes what is older, for good."
+        action={saveRecords}
+      >
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Input
+            label="Days to keep records"
+            name="record_retention_days"
+            type="number"
+            min={1}
+            max={3650}
+            required
+            defaultValue={current.record_retention_days}
+          />
+          <Input
+            label="Months to keep totals"
+            name="totals_retention_months"
+            type="number"
+            min={2}
+            max={120}
+            required
+            defaultValue={current.totals_retention_months}
+          />
+        </div>
+        <Textarea
+          mono
+          rows={3}
+          label="Further names to redact"
+          name="redacted_names"
+          defaultValue={current.redacted_names.join('\n')}
+          hint="One on each line. Applies to requests from now on; passwords, tokens, keys and the like are always redacted."
+        />
+      </SettingsForm>
+    </>
+  );
+}

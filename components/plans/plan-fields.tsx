@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import { Checkbox, Input, Select } from '@/components/ui/field';
+import type { Plan } from '@/lib/plans/plan';
+import { LimitRows } from './limit-rows';
+import { ResetFormatOptions } from './reset-format-options';
+
+/** Without a plan, the fields of a new one. */
+export function PlanFields({ plan }: { plan?: Plan }): ReactNode {
+  return (
+    <>
+      <div className="grid gap-4 sm:auto-cols-fr sm:grid-flow-col">
+        <Input label="Name" name="name" required maxLength={80} defaultValue={plan?.name} />
+        {!plan && (
+          <Input
+            label="Slug"
+            name="slug"
+            required
+            maxLength={64}
+            placeholder="team"
+            hint="Names it in the API, for good."
+          />
+        )}
+      </div>
+      <LimitRows
+        name="limits"
+        limits={plan?.limits ?? [{ scope: 'workspace', window: 'utc_month', limit: 10_000 }]}
+        empty="No limits: every request is admitted, and still counted."
+      />
+      <Select
+        label="Reset time in headers"
+        name="reset_format"
+        defaultValue={plan?.reset_format}
+        hint="For keys made from now on. Existing keys keep theirs."
+      >
+        <ResetFormatOptions />
+      </Select>
+      <Checkbox
+        label="Offer it to customers"
+        name="listed"
+        defaultChecked={plan?.listed ?? true}
+        hint="Shows it on their plan page, where they can ask to move to it."
+      />
+    </>
+  );
+}
