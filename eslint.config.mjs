@@ -57,16 +57,7 @@ const forbid = (files, group, message) => ({
 
 export default tseslint.config(
   {
-    ignores: [
-      '.next',
-      'dist',
-      'data',
-      'data-demo',
-      'lib/store/generated',
-      'next-env.d.ts',
-      'test-results',
-      'playwright-report',
-    ],
+    ignores: ['.next', 'dist', 'data', 'lib/store/generated', 'next-env.d.ts', 'test-results', 'playwright-report'],
   },
   js.configs.recommended,
   tseslint.configs.strict,

@@ -3,6 +3,7 @@ import { parseConfig, readEnvironment, setConfig } from '@/lib/process/config';
 import { manifest } from '@/lib/process/package-root';
 import { backupCommand } from './commands/backup';
 import { restoreCommand } from './commands/restore';
+import { demoCommand } from './commands/demo';
 import { startCommand } from './commands/start';
 import { describeFailure } from './describe-failure';
 
@@ -16,6 +17,7 @@ program
   .hook('preAction', () => setConfig(parseConfig(readEnvironment())));
 
 program.addCommand(startCommand);
+program.addCommand(demoCommand);
 program.addCommand(backupCommand);
 program.addCommand(restoreCommand);
 

@@ -88,6 +88,6 @@ function sandboxClaim(
   };
 }
 
-export function rowsOf({ limits, quota }: Claim): string[] {
-  return [...limits, ...quota].map((place) => place.row);
+export function rowsOf(claim: Claim | null): string[] {
+  return claim ? [...claim.limits, ...claim.quota].map((place) => place.row) : [];
 }

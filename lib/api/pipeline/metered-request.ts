@@ -37,8 +37,7 @@ export class MeteredRequest implements Entry {
   }
 
   rows(caller: Caller | null, at: number): string[] {
-    const { claim } = admit(this.call.arrival, this.route, caller, at);
-    return claim ? rowsOf(claim) : [];
+    return rowsOf(admit(this.call.arrival, this.route, caller, at).claim);
   }
 
   post(books: Books, caller: Caller | null, at: number): Posting {

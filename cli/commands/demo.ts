@@ -1,0 +1,52 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { serve } from '@/cli/serve';
+import { operations } from '@/cli/server/operations';
+import { TALLYGATE } from '@/lib/access/actor';
+import { addTraffic, type Demo, DEMO_SIGN_INS, seedDemo } from '@/lib/demo/seed';
+import { loadSampleGames } from '@/lib/feed/load-samples';
+import { config, publicUrl, setConfig } from '@/lib/process/config';
+import { lockDataDir } from '@/lib/store/embedded/lock';
+
+export const demoCommand = new Command('demo')
+  .description('start with sample games, customers and traffic, in the folder demo inside DATA_DIR')
+  .action(async () => {
+    // Whatever is configured for a real instance, the demo writes to no database of its and sends no mail.
+    const folder = join(config().DATA_DIR, 'demo');
+    setConfig({ ...config(), DATA_DIR: folder, DATABASE_URL: undefined, SECRET_KEY: undefined, SMTP_URL: undefined });
+    const file = join(folder, 'demo.json');
+    const seeded = existsSync(file);
+    if (!seeded) discardHalfSeededStore(folder);
+
+    await serve();
+    console.error('Generating sample games and traffic…');
+    const demo = seeded ? (JSON.parse(readFileSync(file, 'utf8')) as Demo) : await seedDemo();
+    const until = Date.now();
+    await loadSampleGames(TALLYGATE);
+    await addTraffic(demo, until, operations());
+    writeFileSync(file, JSON.stringify({ ...demo, trafficUntil: until }), { mode: 0o600, flush: true });
+    console.log(welcome(demo, folder));
+  });
+
+function discardHalfSeededStore(folder: string): void {
+  const unlock = lockDataDir(folder);
+  rmSync(join(folder, 'store'), { recursive: true, force: true });
+  unlock();
+}
+
+function welcome({ password, secrets: [secret] }: Demo, folder: string): string {
+  const signIns = Object.entries(DEMO_SIGN_INS).map(
+    ([role, email]) => `  ${role.padEnd(9)} ${email.padEnd(21)} password: ${password}`,
+  );
+  return `
+Tallygate is running at ${publicUrl()}
+
+Call the API with a Free Beta key:
+  curl -i -H "X-API-Key: ${secret}" ${publicUrl()}/v1/results/latest
+
+Sign in at ${publicUrl()}/sign-in
+${signIns.join('\n')}
+
+The games and the traffic are generated samples. To start afresh, delete ${folder}.`;
+}
