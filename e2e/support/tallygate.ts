@@ -5,12 +5,21 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ADMIN_TOKEN, clientFor } from '../../test/support/client';
 
+interface Launch {
+  /** The program and its arguments. */
+  run: [string, ...string[]];
+  cwd?: string;
+}
+
 /** The whole product as `npm start` runs it, on a free port and a new data folder, in a time zone west of UTC. */
-export async function startTallygate(settings: Record<string, string> = {}, command = 'start') {
+export async function startTallygate(settings: Record<string, string> = {}, launch: Launch | string = 'start') {
+  const checkout = (command: string): Launch => ({ run: [process.execPath, 'scripts/launch.mjs', command] });
+  const { run, cwd } = typeof launch === 'string' ? checkout(launch) : launch;
   const dataDir = mkdtempSync(join(tmpdir(), 'tallygate-e2e-'));
   // An empty value counts as unset, which keeps a developer's .env out of the tests.
   const unset = { HOST: '', PUBLIC_URL: '', DATABASE_URL: '', SECRET_KEY: '', SMTP_URL: '', TRUSTED_PROXIES: '' };
-  const child = spawn(process.execPath, ['scripts/launch.mjs', command], {
+  const child = spawn(run[0], run.slice(1), {
+    cwd,
     env: { ...process.env, ...unset, TZ: 'America/New_York', PORT: '0', DATA_DIR: dataDir, ADMIN_TOKEN, ...settings },
   });
   let output = '';
@@ -27,9 +36,10 @@ export async function startTallygate(settings: Record<string, string> = {}, comm
     ...clientFor(() => url),
     dataDir,
     output: () => output,
-    async stop() {
-      child.kill();
-      await exited;
+    /** Resolves to the exit code, once every process that shares the output has gone. */
+    async stop(signal: NodeJS.Signals = 'SIGTERM') {
+      child.kill(signal);
+      return (await exited)[0] as number | null;
     },
   };
 }

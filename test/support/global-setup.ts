@@ -31,7 +31,7 @@ async function embeddedTemplate() {
 }
 
 export default async function setup(project: TestProject) {
-  await bundle({ 'test-instance': 'test/support/instance-main.ts' });
+  await bundle({ 'test-instance': 'test/support/instance-main.ts', 'test-command': 'cli/main.ts' });
   const scratch = mkdtempSync(join(tmpdir(), 'tallygate-test-'));
   project.provide('scratch', scratch);
   project.provide('embeddedTemplate', await embeddedTemplate());

@@ -3,6 +3,7 @@ import type { Call } from './call';
 import { gameCalls } from './games';
 import { keyCalls } from './keys';
 import { messageCalls } from './messages';
+import { metricsCalls } from './metrics';
 import { notificationCalls } from './notifications';
 import { planCalls } from './plans';
 import { settingsCalls } from './settings';
@@ -20,4 +21,5 @@ export const CALLS: Record<string, Call[]> = {
   Messages: messageCalls,
   Notifications: notificationCalls,
   Settings: settingsCalls,
+  Metrics: metricsCalls,
 };

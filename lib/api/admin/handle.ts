@@ -7,7 +7,7 @@ import { readBody } from './body';
 import { CALLS } from './calls';
 import { failureResponse, storeDown, toFailure } from './failure';
 import { documentCall } from './openapi';
-import { callFinder } from './router';
+import { ADMIN_PATH, callFinder } from './router';
 
 const findCall = callFinder([...Object.values(CALLS).flat(), documentCall(CALLS)]);
 
@@ -28,11 +28,12 @@ export async function handleAdminRequest(request: Request): Promise<Response> {
 async function dispatch(request: Request): Promise<Response> {
   const token = /^bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
   if (!token) throw new Problem('UNAUTHORIZED');
-  if (storeIsSilent()) throw storeDown();
+  const url = new URL(request.url);
+  // Metrics are in memory, and are needed most when the store is down.
+  if (storeIsSilent() && url.pathname !== `${ADMIN_PATH}/metrics`) throw storeDown();
   const actor = await authenticateAdminToken(token);
   if (!actor) throw new Problem('UNAUTHORIZED');
 
-  const url = new URL(request.url);
   const { call, params } = findCall(request.method, url.pathname);
   if (actor.linksOnly && !call.forLinksTokens)
     throw new Problem('NOT_FOUND', 'This token can only make customers’ sign-in links.');
