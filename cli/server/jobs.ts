@@ -1,9 +1,13 @@
 import { abandonedEditionsJob } from '@/lib/feed/editions';
 import { outboxJobs } from '@/lib/notify/deliver';
 import { pruneLedger } from '@/lib/meter/prune';
+import { logDaysJob } from '@/lib/requests/retention';
 import type { Job } from '@/lib/store/jobs';
+import { expiryJob } from '@/lib/usage/expiry';
+import { foldJob } from '@/lib/usage/fold';
+import { purgeJob } from '@/lib/usage/purge';
 
 /** The periodic jobs. One instance at a time runs them. */
 export function jobs(): Job[] {
-  return [pruneLedger, abandonedEditionsJob, ...outboxJobs];
+  return [pruneLedger, foldJob(), logDaysJob, expiryJob, purgeJob, abandonedEditionsJob, ...outboxJobs];
 }

@@ -6,8 +6,11 @@ import { messageCalls } from './messages';
 import { metricsCalls } from './metrics';
 import { notificationCalls } from './notifications';
 import { planCalls } from './plans';
+import { requestCalls } from './requests';
 import { settingsCalls } from './settings';
+import { statementCalls } from './statements';
 import { upstreamCalls } from './upstreams';
+import { usageCalls } from './usage';
 import { workspaceCalls } from './workspaces';
 
 /** Every management call, under the heading that the OpenAPI document gives it. */
@@ -15,6 +18,9 @@ export const CALLS: Record<string, Call[]> = {
   Plans: planCalls,
   Workspaces: workspaceCalls,
   Keys: keyCalls,
+  Requests: requestCalls,
+  Usage: usageCalls,
+  Statements: statementCalls,
   'Sign-in links and tokens': accessCalls,
   'Games and draws': gameCalls,
   Upstreams: upstreamCalls,

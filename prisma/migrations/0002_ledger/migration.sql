@@ -64,13 +64,15 @@ CREATE TABLE "pending_total" (
 
 CREATE INDEX "config_change_version_idx" ON "config_change"("version");
 CREATE INDEX "request_record_workspace_ref_id_idx" ON "request_record"("workspace_ref", "id");
-CREATE INDEX "request_record_workspace_ref_key_ref_idx" ON "request_record"("workspace_ref", "key_ref");
-CREATE INDEX "request_record_workspace_ref_endpoint_idx" ON "request_record"("workspace_ref", "endpoint");
-CREATE INDEX "request_record_client_ip_workspace_ref_idx" ON "request_record"("client_ip", "workspace_ref");
+CREATE INDEX "request_record_workspace_ref_key_ref_id_idx" ON "request_record"("workspace_ref", "key_ref", "id");
+CREATE INDEX "request_record_endpoint_workspace_ref_id_idx" ON "request_record"("endpoint", "workspace_ref", "id");
+CREATE INDEX "request_record_client_ip_workspace_ref_id_idx" ON "request_record"("client_ip", "workspace_ref", "id");
 CREATE INDEX "pending_total_workspace_ref_idx" ON "pending_total"("workspace_ref");
 CREATE INDEX request_record_correlation_idx ON request_record (correlation_id) WHERE correlation_id IS NOT NULL;
-CREATE INDEX request_record_status_idx ON request_record (workspace_ref, status) WHERE status <> 200;
-CREATE INDEX request_record_slow_idx ON request_record (workspace_ref, latency_ms) WHERE latency_ms >= 250;
+CREATE INDEX request_record_status_idx ON request_record (status, workspace_ref, id) WHERE status <> 200;
+CREATE INDEX request_record_failed_idx ON request_record (workspace_ref, id, status) WHERE status >= 400;
+CREATE INDEX request_record_slow_idx ON request_record (workspace_ref, id, latency_ms) WHERE latency_ms >= 250;
+CREATE INDEX request_record_sandbox_idx ON request_record (workspace_ref, id) WHERE sandbox;
 
 INSERT INTO config_version VALUES (1, 0, 0);
 
@@ -112,12 +114,10 @@ CREATE CONSTRAINT TRIGGER config_change AFTER UPDATE OR DELETE ON key_secret
 CREATE FUNCTION first_record_id(unix_ms bigint) RETURNS uuid LANGUAGE sql IMMUTABLE
 RETURN rpad(lpad(to_hex(unix_ms), 12, '0'), 32, '0')::uuid;
 
--- Buckets are 8% wide, so the middle of one is within 4% of every latency in it.
+-- 256 times the latency's band, plus its step on a scale of steps 8% wide. lib/usage/latency.ts reads both.
 CREATE FUNCTION latency_bucket(ms double precision) RETURNS smallint LANGUAGE sql IMMUTABLE
-RETURN least(255, floor(ln(greatest(ms, 0.01) / 0.01) / ln(1.08::float8)))::smallint;
-
-CREATE FUNCTION bucket_latency(bucket integer) RETURNS double precision LANGUAGE sql IMMUTABLE
-RETURN 0.01 * power(1.08::float8, bucket + 0.5::float8);
+RETURN 256 * width_bucket(ms, '{10, 50, 100, 250, 500, 1000, 5000}'::float8[])
+  + least(255, floor(ln(greatest(ms, 0.01) / 0.01) / ln(1.08::float8)))::integer;
 
 -- Makes a day's partition of the log. Attaching it, unlike PARTITION OF, does not wait for the log's readers.
 CREATE FUNCTION ensure_log_day(day date) RETURNS void LANGUAGE plpgsql AS $$

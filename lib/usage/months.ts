@@ -1,0 +1,32 @@
+import type { Actor } from '@/lib/access/actor';
+import { readableWorkspace } from '@/lib/requests/selection';
+import { Prisma } from '@/lib/store/generated/client';
+import { query } from '@/lib/store/store';
+import { isoDay, periodEnd } from '@/lib/time/calendar';
+import { now } from '@/lib/time/clock';
+import type { Counts } from './groups';
+import { type Span, totalsKeptFrom } from './periods';
+import { ROLLUPS, SUMS, totalRows } from './rollups';
+
+export interface MonthUse extends Counts {
+  /** `2026-05`, in UTC. */
+  month: string;
+}
+
+export function isoMonth(time: number | Date): string {
+  return isoDay(time).slice(0, 7);
+}
+
+/** The months that have totals, this one included. */
+export function keptMonths(): Span {
+  return { from: totalsKeptFrom('month'), until: periodEnd('utc_month', now()) };
+}
+
+/** A workspace's live use in each month that had any, newest first. */
+export async function monthlyUse(actor: Actor, workspaceId: string): Promise<MonthUse[]> {
+  const workspaceRef = await readableWorkspace(actor, workspaceId);
+  const rows = await query<Counts & { ms: number }>(Prisma.sql`
+    SELECT ms, ${SUMS} FROM ${totalRows(ROLLUPS.monthKey, keptMonths(), [workspaceRef])}
+    WHERE NOT sandbox GROUP BY 1 HAVING sum(requests) > 0 ORDER BY 1 DESC`);
+  return rows.map(({ ms, ...counts }) => ({ month: isoMonth(ms), ...counts }));
+}

@@ -1,0 +1,61 @@
+import { allOf } from '@/lib/requests/filter-sql';
+import type { Selection } from '@/lib/requests/selection';
+import { type Reach, stretches, timeOfId } from '@/lib/requests/stretches';
+import { invalid } from '@/lib/errors/problem';
+import { Prisma } from '@/lib/store/generated/client';
+import { query } from '@/lib/store/store';
+import type { Grouping } from './groups';
+import { type Step, STEP_MS } from './periods';
+import { type Rollup, SUMS, totalRows } from './rollups';
+import { addRows, type Tallies, type TallyRow } from './tally';
+
+const MAX_GROUPS = 250_000;
+
+export type Axis = Grouping | Step;
+
+export function isStep(axis: Axis): axis is Step {
+  return axis in STEP_MS;
+}
+
+export function columnOf(axis: Exclude<Axis, Step>): string {
+  return axis === 'key' ? 'key_ref' : axis === 'latency' ? 'band' : axis;
+}
+
+/** A step's value is its first millisecond. */
+function valueOf(axis: Axis): Prisma.Sql {
+  return Prisma.raw(isStep(axis) ? `floor(ms / ${STEP_MS[axis]}) * ${STEP_MS[axis]}` : columnOf(axis));
+}
+
+/** Adds a selection of whole periods of `rollup`, in one statement. */
+export async function addFromRollup(tallies: Tallies, selection: Selection, axis: Axis, rollup: Rollup): Promise<void> {
+  const { workspaceRef, conditions } = selection;
+  const rows = await query<TallyRow>(Prisma.sql`
+    SELECT ${valueOf(axis)} AS value, ${SUMS}, date_part('epoch', max(last_at)) * 1000 AS last_ms, sum(latencies)::text AS latencies
+    FROM ${totalRows(rollup, selection, workspaceRef === null ? 'everyone' : [workspaceRef])}
+    WHERE ${allOf(conditions)} GROUP BY 1`);
+  addRows(tallies, rows);
+}
+
+/** Adds a selection's records, newest first. Gives the time at which it stopped short, if it did. */
+export async function addFromLog(
+  tallies: Tallies,
+  selection: Selection,
+  axis: Axis,
+  reach: Reach,
+): Promise<string | null> {
+  let stoppedAt: string | null = null;
+  for await (const { matches, edge } of stretches(selection, reach)) {
+    const rows = await query<TallyRow>(Prisma.sql`
+      SELECT ${valueOf(axis)} AS value, count(*)::float8 AS requests, sum(counted)::float8 AS counted,
+             count(*) FILTER (WHERE status = 429)::float8 AS limited,
+             count(*) FILTER (WHERE status >= 400 AND status <> 429)::float8 AS errors,
+             max(ms) AS last_ms, array_agg(latency_bucket(latency_ms) % 256) AS latencies
+      FROM (SELECT *, record_ms(id)::float8 AS ms, latency_bucket(latency_ms) / 256 AS band ${matches}) matching GROUP BY 1`);
+    addRows(tallies, rows);
+    if (tallies.size > MAX_GROUPS) {
+      throw invalid('group_by', 'group_by: these filters match more than 250,000 groups. Choose a shorter range.');
+    }
+    stoppedAt = edge;
+  }
+  return stoppedAt && timeOfId(stoppedAt);
+}

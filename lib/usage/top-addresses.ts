@@ -1,0 +1,80 @@
+import { allOf } from '@/lib/requests/filter-sql';
+import type { Selection } from '@/lib/requests/selection';
+import { Prisma } from '@/lib/store/generated/client';
+import { execute, query, store } from '@/lib/store/store';
+import type { Measure } from './groups';
+import { isoTime, periodsOf, recentDays } from './periods';
+import { ROLLUPS, totalRows } from './rollups';
+
+export interface Ranked {
+  value: string;
+  amount: number;
+}
+
+/** Largest first; equal ones by their text, as `COLLATE "C"` sorts it. */
+export function byAmount(a: Ranked, b: Ranked): number {
+  return b.amount - a.amount || (a.value < b.value ? -1 : 1);
+}
+
+type OneWorkspace = Selection & { workspaceRef: number };
+
+/** The `count` addresses with the most of a measure in a selection of whole days. */
+export async function topAddresses(selection: OneWorkspace, measure: Measure, count: number): Promise<string[]> {
+  const top = (await rankingCovers(selection)) ? fromRanking : fromDays;
+  return (await top(selection, Prisma.raw(measure), count)).map(({ value }) => value);
+}
+
+async function rankingCovers({ from, until, conditions }: Selection): Promise<boolean> {
+  if (until < recentDays().until || conditions.some(({ column }) => column !== 'sandbox')) return false;
+  const current = await execute(Prisma.sql`
+    SELECT FROM address_rank_edge WHERE starts = ${isoTime(from)}::timestamp AND workspace_ref = -1`);
+  return current > 0;
+}
+
+/** The live rows of the ranking are read in order; the pending and sandbox ones, which are few, are added to them. */
+function fromRanking(
+  { workspaceRef, conditions, ...span }: OneWorkspace,
+  measure: Prisma.Sql,
+  count: number,
+): Promise<Ranked[]> {
+  const ranking = Prisma.sql`address_rank r WHERE workspace_ref = ${workspaceRef} AND ${allOf(conditions)}`;
+  return query(Prisma.sql`
+    WITH extra AS (
+      SELECT client_ip, sum(${measure}) AS amount FROM (
+        SELECT client_ip, ${measure} FROM ${totalRows(ROLLUPS.dayAddress, span, [workspaceRef])}
+        WHERE pending AND ${allOf(conditions)}
+        UNION ALL SELECT client_ip, ${measure} FROM ${ranking} AND sandbox
+      ) parts GROUP BY 1
+    )
+    (SELECT abbrev(client_ip) COLLATE "C" AS value, ${measure} AS amount
+     FROM ${ranking} AND NOT sandbox AND client_ip NOT IN (SELECT client_ip FROM extra) ORDER BY 2 DESC, 1 LIMIT ${count})
+    UNION ALL
+    SELECT abbrev(client_ip), amount + coalesce((SELECT ${measure} FROM ${ranking} AND NOT sandbox AND r.client_ip = extra.client_ip), 0)
+    FROM extra
+    ORDER BY 2 DESC, 1 LIMIT ${count}`);
+}
+
+/** Goes through the daily rows one range of addresses at a time, each short enough for one statement. */
+async function fromDays(
+  { workspaceRef, conditions, ...span }: OneWorkspace,
+  measure: Prisma.Sql,
+  count: number,
+): Promise<Ranked[]> {
+  const days = periodsOf('day', span).map(isoTime);
+  const rowsEachDay = Math.ceil((store().kind === 'embedded' ? 10_000 : 100_000) / days.length);
+  let top: Ranked[] = [];
+  for (let rest = allOf(conditions); ;) {
+    const [{ last }] = (await query(Prisma.sql`
+      SELECT min(client_ip) AS last FROM unnest(${days}::timestamp[]) day, LATERAL (
+        SELECT client_ip FROM address_total WHERE starts = day AND workspace_ref = ${workspaceRef} AND ${rest}
+        ORDER BY client_ip OFFSET ${rowsEachDay} LIMIT 1) nth`)) as [{ last: string | null }];
+    const found = await query<Ranked>(Prisma.sql`
+      SELECT abbrev(client_ip) COLLATE "C" AS value, sum(${measure}) AS amount
+      FROM ${totalRows(ROLLUPS.dayAddress, span, [workspaceRef])}
+      WHERE ${rest} ${last === null ? Prisma.empty : Prisma.sql`AND client_ip <= ${last}::inet`}
+      GROUP BY client_ip ORDER BY 2 DESC, 1 LIMIT ${count}`);
+    top = [...top, ...found].sort(byAmount).slice(0, count);
+    if (last === null) return top;
+    rest = Prisma.sql`${allOf(conditions)} AND client_ip > ${last}::inet`;
+  }
+}

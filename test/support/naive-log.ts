@@ -1,0 +1,72 @@
+import { afterAll, beforeAll } from 'vitest';
+import { addressMatcher } from '@/lib/net/address';
+import { parseConfig, setConfig } from '@/lib/process/config';
+import type { FilterParams } from '@/lib/requests/filter';
+import { toRecords } from '@/lib/requests/record-read';
+import type { RequestRecord } from '@/lib/requests/request-record';
+import '@/lib/settings/settings';
+import { watchMirrors } from '@/lib/store/mirror';
+import { openStore } from '@/lib/store/open';
+import { db, setStore, store } from '@/lib/store/store';
+import { DAY_MS } from '@/lib/time/calendar';
+import { emptyStore, type StoreKind } from './stores';
+
+/** An empty store with no server, so that no job folds or expires anything behind a test's back. */
+export function useStore(kind: StoreKind) {
+  let stopMirrors: () => Promise<void>;
+  beforeAll(async () => {
+    const config = parseConfig(await emptyStore(kind));
+    setConfig(config);
+    setStore(await openStore(config));
+    stopMirrors = await watchMirrors();
+  });
+  afterAll(async () => {
+    await stopMirrors();
+    await store().close();
+  });
+}
+
+/** Every record, newest first, with its latency unrounded. */
+export async function wholeLog() {
+  const rows = await db().requestRecord.findMany({ orderBy: { id: 'desc' } });
+  return (await toRecords(rows)).map((record, place) => ({ ...record, latency_ms: rows[place]!.latencyMs }));
+}
+
+export const outcomeOf = ({ status }: RequestRecord) => (status < 400 ? 'ok' : status === 429 ? 'limited' : 'error');
+
+const MEANINGS: Record<keyof FilterParams, (record: RequestRecord, value: string) => boolean> = {
+  key_id: (record, id) => record.key_id === id,
+  request_id: (record, id) => record.id === id,
+  correlation_id: (record, id) => record.correlation_id === id,
+  endpoint: (record, endpoint) => record.endpoint === endpoint,
+  method: (record, method) => record.method === method,
+  status: (record, status) => String(record.status).startsWith(status.replace('xx', '')),
+  outcome: (record, outcome) => outcomeOf(record) === outcome,
+  error_code: (record, code) => record.error_code === code,
+  client_ip: (record, range) =>
+    range.includes('/') ? addressMatcher([range])(record.client_ip) : record.client_ip === range,
+  min_latency_ms: (record, ms) => record.latency_ms >= Number(ms),
+  max_latency_ms: (record, ms) => record.latency_ms < Number(ms),
+  param: ({ query }, param) =>
+    Object.entries(query).some(([name, value]) => [name, `${name}=${value}`].includes(param)),
+  mode: (record, mode) => (record.mode ?? 'live') === mode,
+  from: (record, from) => Date.parse(record.at) >= Date.parse(from),
+  to: (record, to) => Date.parse(record.at) < Date.parse(to) + (to.includes('T') ? 1 : DAY_MS),
+};
+
+/** What the filters mean, with no index, rollup or SQL. */
+export function matching(records: RequestRecord[], workspaceId: string | null, filter: FilterParams) {
+  const tests = Object.entries(filter) as [keyof FilterParams, string][];
+  return records.filter(
+    (record) =>
+      (workspaceId === null || record.workspace_id === workspaceId) &&
+      tests.every(([name, value]) => MEANINGS[name](record, value)),
+  );
+}
+
+export const countsOf = (records: RequestRecord[]) => ({
+  requests: records.length,
+  counted: records.reduce((sum, record) => sum + record.counted, 0),
+  limited: records.filter((record) => outcomeOf(record) === 'limited').length,
+  errors: records.filter((record) => outcomeOf(record) === 'error').length,
+});
