@@ -4,17 +4,25 @@ import { listenForTasks } from './control/listener';
 import { nextPages } from './server/pages';
 import { startServer } from './server/server';
 
+/** Returns the function that stops it. */
+async function start(dev: boolean): Promise<() => Promise<void>> {
+  const server = await startServer((httpServer) => nextPages(httpServer, dev));
+  const stopTasks = config().DATABASE_URL ? undefined : await listenForTasks(config().DATA_DIR);
+  return async () => {
+    await stopTasks?.();
+    await server.stop();
+  };
+}
+
 /** Starts the whole product, which then runs until SIGINT or SIGTERM drains it. */
 export async function serve(): Promise<void> {
   const dev = process.env.NODE_ENV === 'development';
-  const server = await startServer((httpServer) => nextPages(httpServer, dev));
-  const stopTasks = config().DATABASE_URL ? undefined : await listenForTasks(config().DATA_DIR);
-
-  let stopping: Promise<never> | undefined;
+  const started = start(dev);
+  let exiting: Promise<never> | undefined;
   // Ctrl-C under npm arrives twice, from the terminal and from npm, so a second signal does not cut the drain short.
-  const stop = (): void => {
-    stopping ??= Promise.resolve(stopTasks?.())
-      .then(() => server.stop())
+  const exit = (): void => {
+    exiting ??= started
+      .then((stop) => stop())
       .then(
         () => process.exit(0),
         (err: unknown) => {
@@ -23,6 +31,9 @@ export async function serve(): Promise<void> {
         },
       );
   };
-  process.on('SIGINT', stop).on('SIGTERM', stop);
-  if (dev) process.on('disconnect', stop);
+  // The meter answers before the pages are ready, so a signal must drain from the first moment.
+  process.on('SIGINT', exit).on('SIGTERM', exit);
+  if (dev) process.on('disconnect', exit);
+  await started;
+  await exiting;
 }

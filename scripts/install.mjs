@@ -1,5 +1,5 @@
-import { execSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
+import { runStep } from './run-step.mjs';
 
 /** npm writes this record of node_modules last, so an install that was cut short has none. */
 const INSTALLED = 'node_modules/.package-lock.json';
@@ -15,8 +15,9 @@ function isInstalled() {
 }
 
 /** Brings node_modules to the lock file. No package needs its install script, and Prisma's would download an engine. */
-export function install() {
+export async function install() {
   if (isInstalled()) return;
   console.error('Installing packages…');
-  execSync('npm ci --include=dev --ignore-scripts --loglevel=error', { stdio: ['ignore', process.stderr, 'inherit'] });
+  // An outer `npm install --global` or `npm pack --dry-run` hands its options down through the environment.
+  await runStep('npm ci --include=dev --ignore-scripts --global=false --dry-run=false'.split(' '));
 }

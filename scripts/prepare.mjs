@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generate } from './generate.mjs';
 import { install } from './install.mjs';
+import { runStep } from './run-step.mjs';
 import { takeTurn } from './take-turn.mjs';
 
 const SOURCES = ['app', 'components', 'lib', 'prisma/schema', 'tsconfig.json', 'package-lock.json'];
@@ -34,10 +34,9 @@ async function bundleServer() {
 function buildPages() {
   console.error('Building the pages. That takes a minute or so, once…');
   // Turbopack's output does not survive `npm pack`; webpack's does.
-  execFileSync(process.execPath, ['node_modules/next/dist/bin/next', 'build', '--webpack'], {
-    env: { ...process.env, NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' },
-    stdio: ['ignore', 'pipe', 'pipe'],
-    maxBuffer: Infinity,
+  return runStep([process.execPath, 'node_modules/next/dist/bin/next', 'build', '--webpack'], {
+    NODE_ENV: 'production',
+    NEXT_TELEMETRY_DISABLED: '1',
   });
 }
 
@@ -48,13 +47,13 @@ export const generateWhenStale = () =>
 export async function prepare({ pages }) {
   try {
     await takeTurn(async () => {
-      install();
+      await install();
       await generateWhenStale();
       await whenStale('dist/.stamp', [...SOURCES, 'cli', 'scripts/bundle.mjs'], bundleServer);
       if (pages) await whenStale('.next/.stamp', [...SOURCES, 'next.config.mjs', 'postcss.config.mjs'], buildPages);
     });
   } catch (error) {
-    console.error(`${error.stdout ?? ''}Tallygate could not be prepared. ${error.message}`);
+    console.error(`Tallygate could not be prepared. ${error.message}`);
     process.exit(1);
   }
 }
