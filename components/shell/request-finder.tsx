@@ -4,6 +4,7 @@ import { Search } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
+import { pastedRequestId } from '@/components/requests/pasted-id';
 import { ActionForm } from '@/components/ui/action-form';
 import { Button } from '@/components/ui/button';
 import { DialogPanel } from '@/components/ui/dialog';
@@ -19,7 +20,7 @@ export function RequestFinder(): ReactNode {
   useHotkeys({ '/': () => setOpen(true) });
 
   async function find(form: FormData): Promise<ActionResult> {
-    const [id] = /req_[0-9a-z]{26}/i.exec(String(form.get('id'))) ?? [];
+    const id = pastedRequestId(String(form.get('id')));
     if (!id) return { ok: false, param: 'id', message: 'A request ID is req_ followed by 26 letters and digits.' };
     router.push(`/requests/${id}`);
     return { ok: true, data: id };

@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { cn } from './cn';
 
-interface CellStyle {
+export interface CellStyle {
   /** `right` is for figures and a row's buttons. */
   align?: 'right';
   /** Leaves the column out on screens narrower than this. */

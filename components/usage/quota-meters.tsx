@@ -5,6 +5,7 @@ import { formatNumber, formatPercent } from '@/components/ui/format';
 import { MeterBar } from '@/components/ui/meter-bar';
 import { Time } from '@/components/ui/time';
 import type { LimitState } from '@/lib/meter/limit';
+import { now } from '@/lib/time/clock';
 import { runsOutAt } from '@/lib/usage/pace';
 import { limitTitle } from './limit-title';
 
@@ -12,9 +13,9 @@ export interface Meter extends LimitState {
   keyName?: string;
 }
 
-function Outlook({ limit, now }: { limit: LimitState; now: number }): ReactNode {
+function Outlook({ limit }: { limit: LimitState }): ReactNode {
   if (limit.window === 'sliding') return <p>A sliding window: calls free up as they age out.</p>;
-  const end = runsOutAt(limit, now);
+  const end = runsOutAt(limit, now());
   return (
     <>
       <p>
@@ -32,7 +33,7 @@ function Outlook({ limit, now }: { limit: LimitState; now: number }): ReactNode 
   );
 }
 
-function QuotaMeter({ meter, now }: { meter: Meter; now: number }): ReactNode {
+function QuotaMeter({ meter }: { meter: Meter }): ReactNode {
   const title = meter.keyName ? `${limitTitle(meter)} of “${meter.keyName}”` : limitTitle(meter);
   return (
     <Card className="flex flex-col gap-2">
@@ -48,18 +49,18 @@ function QuotaMeter({ meter, now }: { meter: Meter; now: number }): ReactNode {
       </p>
       <MeterBar label={title} used={meter.used} limit={meter.limit} />
       <div className="mt-0.5 space-y-0.5 text-xs text-muted">
-        <Outlook limit={meter} now={now} />
+        <Outlook limit={meter} />
       </div>
     </Card>
   );
 }
 
 /** A meter for each limit, with its reset and when it will run out at the present pace. */
-export function QuotaMeters({ limits, now = new Date().getTime() }: { limits: Meter[]; now?: number }): ReactNode {
+export function QuotaMeters({ limits }: { limits: Meter[] }): ReactNode {
   return (
     <div className="grid grid-cols-[repeat(auto-fit,minmax(min(15rem,100%),1fr))] gap-3">
       {limits.map((meter, index) => (
-        <QuotaMeter key={index} meter={meter} now={now} />
+        <QuotaMeter key={index} meter={meter} />
       ))}
     </div>
   );

@@ -26,3 +26,11 @@ export function invalid(param: string, message: string): Problem {
 export function notFound(thing: string): Problem {
   return new Problem('NOT_FOUND', `There is no such ${thing}.`);
 }
+
+/** What `work` finds, or null where it would be NOT_FOUND. */
+export function nullIfNotFound<T>(work: Promise<T>): Promise<T | null> {
+  return work.catch((error: unknown) => {
+    if (isProblem(error) && error.code === 'NOT_FOUND') return null;
+    throw error;
+  });
+}

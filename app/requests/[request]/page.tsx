@@ -1,0 +1,22 @@
+import { notFound, redirect } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { currentActor } from '@/app/session';
+import { can } from '@/lib/access/authorize';
+import { nullIfNotFound } from '@/lib/errors/problem';
+import { getRequest } from '@/lib/requests/lookup';
+
+/** Sends a person to wherever they may read a request, knowing only its ID. */
+export default async function FindRequestPage({
+  params,
+}: {
+  params: Promise<{ request: string }>;
+}): Promise<ReactNode> {
+  const { request } = await params;
+  const person = await currentActor();
+  if (can(person, 'support:use')) redirect(`/support/requests/${encodeURIComponent(request)}`);
+  for (const workspaceId of person.roles.keys()) {
+    const record = await nullIfNotFound(getRequest(person, workspaceId, request));
+    if (record) redirect(`/w/${workspaceId}/requests/${record.id}`);
+  }
+  notFound();
+}

@@ -1,0 +1,51 @@
+import { createLoader, parseAsNumberLiteral, parseAsStringLiteral } from 'nuqs/server';
+import type { ReactNode } from 'react';
+import { currentActor, orNotFound } from '@/app/session';
+import { LinkButton } from '@/components/ui/button';
+import type { SearchParams } from '@/components/ui/href';
+import { PageHeader } from '@/components/ui/page-header';
+import { FirstCall } from '@/components/usage/first-call';
+import { FirstCallWatch } from '@/components/usage/first-call-watch';
+import { DEFAULT_DAYS, OVERVIEW_DAYS } from '@/components/usage/range';
+import { UsageOverview } from '@/components/usage/usage-overview';
+import { WorkspaceMeters } from '@/components/usage/workspace-meters';
+import { keyNames } from '@/lib/keys/key-names';
+import { KEY_MODES } from '@/lib/keys/secret';
+import { readQuota } from '@/lib/meter/quota';
+import { getPlan } from '@/lib/plans/plan';
+import { hasTraffic } from '@/lib/usage/has-traffic';
+import { getWorkspace } from '@/lib/workspaces/workspace';
+
+export const metadata = { title: 'Overview' };
+
+const readView = createLoader({
+  days: parseAsNumberLiteral(OVERVIEW_DAYS).withDefault(DEFAULT_DAYS),
+  mode: parseAsStringLiteral(KEY_MODES).withDefault('live'),
+});
+
+interface Props {
+  params: Promise<{ workspace: string }>;
+  searchParams: Promise<SearchParams>;
+}
+
+export default async function OverviewPage({ params, searchParams }: Props): Promise<ReactNode> {
+  const person = await currentActor();
+  const { id, name, plan } = await orNotFound(getWorkspace(person, (await params).workspace));
+  const waiting = !(await hasTraffic(person, id));
+  return (
+    <>
+      <PageHeader
+        title="Overview"
+        description={`${name}, on the ${(await getPlan(plan)).name} plan`}
+        actions={<LinkButton href={`/w/${id}/plan`}>View plan</LinkButton>}
+      />
+      <FirstCallWatch waiting={waiting} />
+      <WorkspaceMeters quota={await readQuota(id)} keyNames={await keyNames(person, id)} />
+      {waiting ? (
+        <FirstCall person={person} workspaceId={id} />
+      ) : (
+        <UsageOverview person={person} workspaceId={id} {...await readView(searchParams)} />
+      )}
+    </>
+  );
+}

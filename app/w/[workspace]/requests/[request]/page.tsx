@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import { currentActor, orNotFound } from '@/app/session';
+import { RequestActions } from '@/components/requests/request-actions';
+import { RequestDetail } from '@/components/requests/request-detail';
+import { RequestList } from '@/components/requests/request-list';
+import { offersFor } from '@/components/requests/request-offers';
+import { StatusBadge } from '@/components/requests/status-badge';
+import { Section } from '@/components/ui/card';
+import { PageHeader } from '@/components/ui/page-header';
+import { getKey } from '@/lib/keys/key';
+import { getRequest, neighboursOf } from '@/lib/requests/lookup';
+
+export const metadata = { title: 'Request' };
+
+export default async function RequestPage({
+  params,
+}: {
+  params: Promise<{ workspace: string; request: string }>;
+}): Promise<ReactNode> {
+  const { workspace, request } = await params;
+  const person = await currentActor();
+  const record = await orNotFound(getRequest(person, workspace, request));
+  const key = record.key_id ? await getKey(person, record.key_id) : null;
+  const { before, after } = await neighboursOf(person, record, 3);
+  const path = `/w/${workspace}/requests`;
+  return (
+    <>
+      <PageHeader
+        back={{ href: path, label: 'Requests' }}
+        title={`${record.method} ${record.path}`}
+        badges={<StatusBadge status={record.status} />}
+        actions={<RequestActions record={record} offers={offersFor(person, workspace)} />}
+      />
+      <RequestDetail record={record} keyName={key?.name} explorerPath={path} />
+      {before.length + after.length > 0 && (
+        <Section title="Just before and after">
+          <RequestList
+            records={[...after, record, ...before]}
+            currentId={record.id}
+            hrefOf={({ id }) => `${path}/${id}`}
+          />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import { TextLink } from '@/components/ui/text-link';
+import { CoverageNote } from '@/components/usage/coverage-note';
+import { ShareRow } from '@/components/usage/share-row';
+import type { requestFacets } from '@/lib/usage/facets';
+import { FILTER_LABELS } from './filter-labels';
+import type { View } from './view';
+
+const SHOWN = 6;
+const FILTER_OF = {
+  status: 'status',
+  endpoint: 'endpoint',
+  key: 'key_id',
+  client_ip: 'client_ip',
+  error_code: 'error_code',
+  method: 'method',
+} as const;
+
+/** The commonest values of each field. Choosing one shows only it, and choosing it again shows all. */
+export function Facets({ view, facets }: { view: View; facets: Awaited<ReturnType<typeof requestFacets>> }): ReactNode {
+  return (
+    <aside
+      aria-label="Facets"
+      className="grid content-start gap-x-6 gap-y-5 max-xl:grid-cols-[repeat(auto-fill,minmax(14rem,1fr))]"
+    >
+      {(Object.keys(FILTER_OF) as (keyof typeof FILTER_OF)[]).map((facet) => {
+        const name = FILTER_OF[facet];
+        const { data, searched_to } = facets[facet];
+        const chosen = view.filters[name];
+        if (data.length === 0) return null;
+        return (
+          <div key={facet} className="min-w-0 space-y-1.5">
+            <div className="flex items-baseline justify-between px-2 text-xs">
+              <h2 className="font-semibold">{FILTER_LABELS[name]}</h2>
+              {data.length > SHOWN && (
+                <TextLink
+                  href={view.href({ group_by: facet, [name]: null })}
+                  scroll={false}
+                  aria-label={`More: ${FILTER_LABELS[name]}`}
+                >
+                  More
+                </TextLink>
+              )}
+            </div>
+            <ul aria-label={FILTER_LABELS[name]} className="space-y-0.5">
+              {data
+                .filter(({ group }, index) => index < SHOWN || group === chosen)
+                .map(({ group, label, requests }) => (
+                  <ShareRow
+                    key={group}
+                    label={label}
+                    count={requests}
+                    peak={data[0]?.requests ?? 0}
+                    selected={group === chosen}
+                    href={view.href({ [name]: group === chosen ? null : group })}
+                  />
+                ))}
+            </ul>
+            <CoverageNote searchedTo={searched_to} className="px-2" />
+          </div>
+        );
+      })}
+    </aside>
+  );
+}

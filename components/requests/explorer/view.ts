@@ -1,0 +1,38 @@
+import { hrefWith, type SearchParams } from '@/components/ui/href';
+import { DEFAULT_DAYS, firstOfLastDays } from '@/components/usage/range';
+import { FILTER_NAMES, type FilterParams } from '@/lib/requests/filter';
+import { recordsKeptFrom } from '@/lib/requests/retention';
+import { isoDay } from '@/lib/time/calendar';
+
+/** What the explorer's URL asks for. */
+export interface View {
+  path: string;
+  /** As the URL has them. */
+  filters: FilterParams;
+  /** With the default range filled in. Every figure on the page and the export read these. */
+  applied: FilterParams;
+  /** What a change of filter keeps. */
+  params: FilterParams & { group_by?: string; sort?: string; live?: string };
+  cursor?: string;
+  open?: string;
+  href(changes: Record<string, string | null | undefined>): string;
+}
+
+/** Of a repeated parameter, the last counts. */
+export function readView(path: string, search: SearchParams): View {
+  const one = (name: string): string | undefined => [search[name]].flat().at(-1) || undefined;
+  const pick = (names: readonly string[]): Record<string, string | undefined> =>
+    Object.fromEntries(names.flatMap((name) => (one(name) ? [[name, one(name)]] : [])));
+  const filters: FilterParams = pick(FILTER_NAMES);
+  const params = { ...filters, ...pick(['group_by', 'sort', 'live']) };
+  const from = filters.request_id || filters.correlation_id ? isoDay(recordsKeptFrom()) : firstOfLastDays(DEFAULT_DAYS);
+  return {
+    path,
+    filters,
+    applied: filters.to ? filters : { from, ...filters },
+    params,
+    cursor: one('cursor'),
+    open: one('open'),
+    href: (changes) => hrefWith(path, { ...params, ...changes }),
+  };
+}

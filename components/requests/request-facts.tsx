@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { CopyButton } from '@/components/ui/copy-button';
+import { DescriptionList } from '@/components/ui/description-list';
+import { formatBytes, formatMs, formatNumber } from '@/components/ui/format';
+import { Time } from '@/components/ui/time';
+import type { FilterParams } from '@/lib/requests/filter';
+import type { RequestRecord } from '@/lib/requests/request-record';
+
+/** Shows a value, as a link to the requests that match `filter` where there is a list to link to. */
+export type AsFilter = (value: ReactNode, filter: FilterParams) => ReactNode;
+
+export function RequestFacts({
+  record,
+  keyName,
+  asFilter,
+}: {
+  record: RequestRecord;
+  keyName?: string;
+  asFilter: AsFilter;
+}): ReactNode {
+  const field = (name: 'correlation_id' | 'endpoint' | 'method' | 'status' | 'error_code' | 'client_ip'): ReactNode =>
+    record[name] !== null && asFilter(record[name], { [name]: String(record[name]) });
+  const id = (
+    <span className="flex items-center gap-1">
+      <code>{record.id}</code>
+      <CopyButton text={record.id} label="Copy the request ID" iconOnly className="-my-1" />
+    </span>
+  );
+  const key = record.key_id && (
+    <span className="flex flex-wrap items-center gap-x-2">
+      {asFilter(keyName ?? record.key_id, { key_id: record.key_id })}
+      <code className="text-muted">{record.secret_hint}</code>
+      {record.mode === 'sandbox' && <Badge>Sandbox</Badge>}
+    </span>
+  );
+  const upstream = record.upstream_ms === null ? '' : ` (${formatMs(record.upstream_ms)} in the service)`;
+  return (
+    <DescriptionList
+      items={[
+        { label: 'Request ID', value: id },
+        { label: 'Correlation ID', value: field('correlation_id') },
+        { label: 'Time', value: <Time at={record.at} format="millisecond" /> },
+        { label: 'Status', value: field('status') },
+        { label: 'Error code', value: field('error_code') },
+        { label: 'Method', value: field('method') },
+        { label: 'Endpoint', value: field('endpoint') },
+        { label: 'Key', value: key ?? 'None' },
+        { label: 'Client address', value: field('client_ip') },
+        { label: 'Quota spent', value: formatNumber(record.counted) },
+        {
+          label: 'Latency',
+          value: (
+            <>
+              {asFilter(formatMs(record.latency_ms), { min_latency_ms: String(Math.floor(record.latency_ms)) })}
+              {upstream}
+            </>
+          ),
+        },
+        { label: 'Response size', value: record.response_bytes !== null && formatBytes(record.response_bytes) },
+        { label: 'User agent', value: record.user_agent },
+        { label: 'Cause (staff only)', value: record.cause },
+      ]}
+    />
+  );
+}

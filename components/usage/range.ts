@@ -1,0 +1,14 @@
+import { DAY_MS, isoDay } from '@/lib/time/calendar';
+import { now } from '@/lib/time/clock';
+
+export const DEFAULT_DAYS = 30;
+export const OVERVIEW_DAYS = [1, 7, 30, 90];
+
+/** The first of `days` UTC days that end with today. */
+export function firstOfLastDays(days: number): string {
+  return isoDay(now() - (days - 1) * DAY_MS);
+}
+
+export function daysLabel(days: number): string {
+  return days === 1 ? 'Today' : `${days} days`;
+}
