@@ -18,7 +18,10 @@ function unavailable(cause?: unknown): Error {
 
 /** A store that cannot say who this is must not make them look signed out, nor keep them waiting. */
 const optionalVisit = cache(async (): Promise<Visit | null> => {
-  const lookup = visitOf(await headers());
+  const sent = new Headers(await headers());
+  // After an action has replaced the session, only `cookies()` knows the new one.
+  sent.set('cookie', (await cookies()).toString());
+  const lookup = visitOf(sent);
   return new Promise((resolve, reject) => {
     const watch = setInterval(() => storeIsSilent() && reject(unavailable()), SILENCE_CHECK_MS);
     lookup.then(resolve, (cause: unknown) => reject(unavailable(cause))).finally(() => clearInterval(watch));

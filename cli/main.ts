@@ -4,6 +4,7 @@ import { manifest } from '@/lib/process/package-root';
 import { backupCommand } from './commands/backup';
 import { restoreCommand } from './commands/restore';
 import { demoCommand } from './commands/demo';
+import { signInLinkCommand } from './commands/sign-in-link';
 import { startCommand } from './commands/start';
 import { describeFailure } from './describe-failure';
 
@@ -18,6 +19,7 @@ program
 
 program.addCommand(startCommand);
 program.addCommand(demoCommand);
+program.addCommand(signInLinkCommand);
 program.addCommand(backupCommand);
 program.addCommand(restoreCommand);
 

@@ -1,3 +1,4 @@
+import { accountExpiryJob } from '@/lib/accounts/expiry';
 import { abandonedEditionsJob } from '@/lib/feed/editions';
 import { outboxJobs } from '@/lib/notify/deliver';
 import { pruneLedger } from '@/lib/meter/prune';
@@ -9,5 +10,5 @@ import { purgeJob } from '@/lib/usage/purge';
 
 /** The periodic jobs. One instance at a time runs them. */
 export function jobs(): Job[] {
-  return [pruneLedger, foldJob(), logDaysJob, expiryJob, purgeJob, abandonedEditionsJob, ...outboxJobs];
+  return [accountExpiryJob, pruneLedger, foldJob(), logDaysJob, expiryJob, purgeJob, abandonedEditionsJob, ...outboxJobs];
 }

@@ -10,6 +10,8 @@ export const email = z
   .max(254, 'must be at most 254 characters')
   .check(z.email('must be an e-mail address'));
 
+export const emailOnly = z.strictObject({ email });
+
 export const typedPassword = z.string().max(MAX_PASSWORD_LENGTH, `must be at most ${MAX_PASSWORD_LENGTH} characters`);
 
 export const newPassword = typedPassword.min(MIN_PASSWORD_LENGTH, `must be at least ${MIN_PASSWORD_LENGTH} characters`);
@@ -19,3 +21,6 @@ export const localPath = z
   .string()
   .max(2000)
   .regex(/^\/(?![/\\])[!-~]*$/, 'must be a path on this site, such as /docs');
+
+/** Where to go after signing in. Anyone can write it into a link, so anything but a local path means the home page. */
+export const landingPath = localPath.catch('/');

@@ -1,5 +1,6 @@
 import type { Actor, StaffRole, WorkspaceRole } from '@/lib/access/actor';
 import { audit } from '@/lib/access/audit';
+import { invalid } from '@/lib/errors/problem';
 import { Prisma, type User } from '@/lib/store/generated/client';
 import { newId } from '@/lib/store/ids';
 import { db, execute, transaction } from '@/lib/store/store';
@@ -18,6 +19,13 @@ export function changeAccounts<T>(work: () => Promise<T>): Promise<T> {
 
 export function findUser(email: string): Promise<User | null> {
   return db().user.findUnique({ where: { email } });
+}
+
+/** For an address that an operator typed. */
+export async function existingUser(email: string): Promise<User> {
+  const user = await findUser(email);
+  if (!user) throw invalid('email', `There is no account for ${email}.`);
+  return user;
 }
 
 export function createUser(email: string, name: string | undefined, emailVerified = true): Promise<User> {

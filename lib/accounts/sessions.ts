@@ -5,6 +5,7 @@ import { identity } from './identity';
 export interface Visit {
   person: Person;
   sessionId: string;
+  headers: Headers;
 }
 
 /** Who sent these request headers. Nothing is cached, so a lost role or session is gone on the next request. */
@@ -17,6 +18,7 @@ export async function visitOf(headers: Headers): Promise<Visit | null> {
   });
   return {
     sessionId: found.session.id,
+    headers,
     person: {
       kind: 'person',
       id: user.id,

@@ -2,14 +2,15 @@ import { z } from 'zod';
 import { type Actor, TALLYGATE, type WorkspaceRole } from '@/lib/access/actor';
 import { audit } from '@/lib/access/audit';
 import { authorize } from '@/lib/access/authorize';
-import { Problem } from '@/lib/errors/problem';
 import { validate } from '@/lib/errors/validate';
-import { proveAddress, removeSecondFactor } from './credentials';
+import { proveAddress } from './credentials';
 import { email, localPath } from './fields';
 import { granteeOf, grantOf, grantSchema } from './grant';
 import { issueLink, type Link, spendLink } from './one-time-links';
-import { appoint, changeAccounts, findUser, join } from './roles';
+import { appoint, changeAccounts, existingUser, findUser, join } from './roles';
 import { type SignedIn, startSession, visitOf } from './sessions';
+import { confirmTenure, tenureOf } from './tenure';
+import { resetTwoFactor } from './two-factor';
 
 export const signInLinkSchema = grantSchema.extend({
   next: localPath.optional().describe('The page to open. By default the workspace, or the staff’s first page.'),
@@ -52,13 +53,12 @@ export async function createRecoveryLink(actor: Actor, input: unknown): Promise<
   authorize(actor, 'instance:manage');
   const { email, reset_two_factor } = validate(recoverySchema, input);
   return changeAccounts(async () => {
-    const user = await findUser(email);
-    if (!user) throw new Problem('NOT_FOUND', `There is no account for ${email}.`);
-    if (reset_two_factor) await removeSecondFactor(user.id);
+    const user = await existingUser(email);
+    if (reset_two_factor) await resetTwoFactor(actor, { email });
     const { url, expires_at } = await issueLink(actor, 'sign-in', { email });
     await audit(actor, {
       action: 'sign_in_link.created',
-      summary: `made a sign-in link for ${email}${reset_two_factor ? ' and turned off their two-factor' : ''}`,
+      summary: `made a sign-in link for ${email}`,
       target: user.id,
     });
     return { url, expires_at };
@@ -74,7 +74,11 @@ export async function redeemSignInLink(headers: Headers, token: string): Promise
     if (!link || !user) return null;
     await proveAddress(user, visit?.person);
     if (link.workspaceId && link.role) await join(TALLYGATE, user, link.workspaceId, link.role as WorkspaceRole);
-    return { userId: user.id, next: link.next ?? (link.workspaceId ? `/w/${link.workspaceId}` : '/') };
+    const next = link.next ?? (link.workspaceId ? `/w/${link.workspaceId}` : '/');
+    return { user, next, tenure: await tenureOf(user.email) };
   });
-  return used && startSession(headers, used.userId, used.next);
+  if (!used) return null;
+  const signedIn = await startSession(headers, used.user.id, used.next);
+  await confirmTenure(used.user.email, used.tenure);
+  return signedIn;
 }

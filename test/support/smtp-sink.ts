@@ -34,3 +34,5 @@ export async function startSmtpSink(port = 0) {
 }
 
 export type SmtpSink = Awaited<ReturnType<typeof startSmtpSink>>;
+
+export const linkIn = (mail: ParsedMail) => /^https?:\/\/\S+$/m.exec(mail.text ?? '')![0];

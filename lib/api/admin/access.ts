@@ -6,8 +6,12 @@ import {
   revokeAdminToken,
   tokenSchema,
 } from '@/lib/accounts/admin-tokens';
+import { auditEntrySchema, auditQuery, searchAudit } from '@/lib/accounts/audit-log';
+import { emailOnly } from '@/lib/accounts/fields';
 import { linkSchema } from '@/lib/accounts/one-time-links';
+import { createPasswordResetLink } from '@/lib/accounts/password-reset';
 import { createSignInLink, signInLinkSchema } from '@/lib/accounts/sign-in-links';
+import { resetTwoFactor } from '@/lib/accounts/two-factor';
 import { pageQuery } from '@/lib/store/page';
 import { call, listOf } from './call';
 
@@ -23,6 +27,24 @@ export const accessCalls = [
     status: 201,
     forLinksTokens: true,
     run: (actor, { body }) => createSignInLink(actor, body),
+  }),
+  call({
+    method: 'POST',
+    path: '/password-reset-links',
+    summary: 'Make a link at which someone chooses a new password',
+    description: 'Good once and for an hour.',
+    body: emailOnly,
+    response: linkSchema,
+    status: 201,
+    run: (actor, { body }) => createPasswordResetLink(actor, body),
+  }),
+  call({
+    method: 'POST',
+    path: '/two-factor-resets',
+    summary: 'Turn off someone’s two-factor',
+    body: emailOnly,
+    status: 204,
+    run: (actor, { body }) => resetTwoFactor(actor, body),
   }),
   call({
     method: 'POST',
@@ -47,5 +69,17 @@ export const accessCalls = [
     summary: 'Revoke an admin token',
     response: tokenSchema,
     run: (actor, { params }) => revokeAdminToken(actor, params.id),
+  }),
+];
+
+export const auditCalls = [
+  call({
+    method: 'GET',
+    path: '/audit',
+    summary: 'Search the audit log, newest first',
+    description: 'One call looks through 10,000 entries, so a short page may still have a `next_cursor`.',
+    query: auditQuery,
+    response: listOf(auditEntrySchema),
+    run: (actor, { query }) => searchAudit(actor, query),
   }),
 ];

@@ -1,10 +1,11 @@
-import { accessCalls } from './access';
+import { accessCalls, auditCalls } from './access';
 import type { Call } from './call';
 import { gameCalls } from './games';
 import { keyCalls } from './keys';
 import { messageCalls } from './messages';
 import { metricsCalls } from './metrics';
 import { notificationCalls } from './notifications';
+import { memberCalls, staffCalls } from './people';
 import { planCalls } from './plans';
 import { requestCalls } from './requests';
 import { settingsCalls } from './settings';
@@ -21,8 +22,11 @@ export const CALLS: Record<string, Call[]> = {
   Requests: requestCalls,
   Usage: usageCalls,
   Statements: statementCalls,
-  'Sign-in links and tokens': accessCalls,
   'Games and draws': gameCalls,
+  Members: memberCalls,
+  Staff: staffCalls,
+  'Links and tokens': accessCalls,
+  Audit: auditCalls,
   Upstreams: upstreamCalls,
   Messages: messageCalls,
   Notifications: notificationCalls,

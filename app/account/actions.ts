@@ -1,0 +1,45 @@
+'use server';
+
+import { runAction } from '@/app/action';
+import { currentVisit, keepCookies } from '@/app/session';
+import { changePassword, rename, signOutDevice, signOutOtherDevices } from '@/lib/accounts/own-account';
+import {
+  beginTwoFactor,
+  confirmTwoFactor,
+  disableTwoFactor,
+  type Enrolment,
+  replaceBackupCodes,
+} from '@/lib/accounts/two-factor';
+import type { ActionResult } from '@/lib/errors/action-result';
+
+export async function saveName(form: FormData): Promise<ActionResult> {
+  return runAction((person) => rename(person, Object.fromEntries(form)));
+}
+
+export async function savePassword(form: FormData): Promise<ActionResult> {
+  return runAction(async () => changePassword(await currentVisit(), Object.fromEntries(form)));
+}
+
+export async function setUpTwoFactor(form: FormData): Promise<ActionResult<Enrolment>> {
+  return runAction(async () => beginTwoFactor(await currentVisit(), Object.fromEntries(form)));
+}
+
+export async function turnOnTwoFactor(form: FormData): Promise<ActionResult> {
+  return runAction(async () => keepCookies(await confirmTwoFactor(await currentVisit(), Object.fromEntries(form))));
+}
+
+export async function turnOffTwoFactor(form: FormData): Promise<ActionResult> {
+  return runAction(async () => keepCookies(await disableTwoFactor(await currentVisit(), Object.fromEntries(form))));
+}
+
+export async function renewBackupCodes(form: FormData): Promise<ActionResult<string[]>> {
+  return runAction(async () => replaceBackupCodes(await currentVisit(), Object.fromEntries(form)));
+}
+
+export async function signOutOne(deviceId: string): Promise<ActionResult> {
+  return runAction((person) => signOutDevice(person, deviceId));
+}
+
+export async function signOutOthers(): Promise<ActionResult> {
+  return runAction(async () => signOutOtherDevices(await currentVisit()));
+}

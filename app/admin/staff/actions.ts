@@ -1,0 +1,28 @@
+'use server';
+
+import { runAction } from '@/app/action';
+import type { Link } from '@/lib/accounts/one-time-links';
+import { createPasswordResetLink } from '@/lib/accounts/password-reset';
+import { addStaff, changeStaffRole, removeStaff } from '@/lib/accounts/staff';
+import { resetTwoFactor } from '@/lib/accounts/two-factor';
+import type { ActionResult } from '@/lib/errors/action-result';
+
+export async function add(form: FormData): Promise<ActionResult<{ email: string; url: string | null }>> {
+  return runAction((actor) => addStaff(actor, Object.fromEntries(form)));
+}
+
+export async function changeRole(id: string, form: FormData): Promise<ActionResult> {
+  return runAction((actor) => changeStaffRole(actor, id, Object.fromEntries(form)));
+}
+
+export async function remove(id: string): Promise<ActionResult> {
+  return runAction((actor) => removeStaff(actor, id));
+}
+
+export async function makeResetLink(form: FormData): Promise<ActionResult<Link>> {
+  return runAction((actor) => createPasswordResetLink(actor, Object.fromEntries(form)));
+}
+
+export async function clearTwoFactor(form: FormData): Promise<ActionResult> {
+  return runAction((actor) => resetTwoFactor(actor, Object.fromEntries(form)));
+}

@@ -1,0 +1,15 @@
+'use server';
+
+import { runAction } from '@/app/action';
+import { createAdminToken, revokeAdminToken } from '@/lib/accounts/admin-tokens';
+import type { ActionResult } from '@/lib/errors/action-result';
+
+export async function create(form: FormData): Promise<ActionResult<{ secret: string }>> {
+  return runAction((actor) =>
+    createAdminToken(actor, { name: form.get('name'), links_only: form.get('access') !== 'everything' }),
+  );
+}
+
+export async function revoke(tokenId: string): Promise<ActionResult> {
+  return runAction((actor) => revokeAdminToken(actor, tokenId));
+}

@@ -1,0 +1,33 @@
+'use server';
+
+import { redirect } from 'next/navigation';
+import { runAction } from '@/app/action';
+import { invite, withdrawInvitation } from '@/lib/accounts/invitations';
+import { changeMemberRole, leaveWorkspace, removeMember } from '@/lib/accounts/members';
+import type { ActionResult } from '@/lib/errors/action-result';
+
+export async function sendInvitation(
+  workspaceId: string,
+  form: FormData,
+): Promise<ActionResult<{ email: string; url: string | null }>> {
+  return runAction((actor) => invite(actor, workspaceId, Object.fromEntries(form)));
+}
+
+export async function withdraw(workspaceId: string, invitationId: string): Promise<ActionResult> {
+  return runAction((actor) => withdrawInvitation(actor, workspaceId, invitationId));
+}
+
+export async function changeRole(workspaceId: string, memberId: string, form: FormData): Promise<ActionResult> {
+  return runAction((actor) => changeMemberRole(actor, workspaceId, memberId, Object.fromEntries(form)));
+}
+
+export async function remove(workspaceId: string, memberId: string): Promise<ActionResult> {
+  return runAction((actor) => removeMember(actor, workspaceId, memberId));
+}
+
+export async function leave(workspaceId: string): Promise<ActionResult> {
+  return runAction(async (person) => {
+    await leaveWorkspace(person, workspaceId);
+    redirect('/');
+  });
+}

@@ -1,0 +1,34 @@
+import { afterAll, beforeAll } from 'vitest';
+import { COMMAND_LINE } from '@/lib/access/actor';
+import { signIn } from '@/lib/accounts/sign-in';
+import { createSignInLink, redeemSignInLink } from '@/lib/accounts/sign-in-links';
+import { createWorkspace } from '@/lib/workspaces/edit-workspace';
+import { type Browser, browser, tokenOf } from './browser';
+import { linkIn, type SmtpSink, startSmtpSink } from './smtp-sink';
+
+export const PASSWORD = 'a long password';
+
+export const newWorkspace = async () => (await createWorkspace(COMMAND_LINE, { name: 'Sample customer' })).id;
+
+/** A browser that has opened a sign-in link. */
+export async function byLink(email: string, role: string, workspace_id?: string, tab: Browser = browser()) {
+  const { url } = await createSignInLink(COMMAND_LINE, { email, role, workspace_id });
+  return { ...tab, next: await tab.step((headers) => redeemSignInLink(headers, tokenOf(url))) };
+}
+
+/** A browser that has sent the sign-in form. */
+export async function byPassword(email: string, password = PASSWORD, tab: Browser = browser()) {
+  return { ...tab, next: await tab.step((headers) => signIn(headers, { email, password })) };
+}
+
+/** A mail server for the enclosing `describe`. Call it before `useServer(kind, mail.settings)`. */
+export function useMail() {
+  let sink: SmtpSink;
+  beforeAll(async () => void (sink = await startSmtpSink()));
+  afterAll(() => sink.stop());
+  return {
+    sink: () => sink,
+    settings: () => ({ SMTP_URL: sink.url, MAIL_FROM: 'api@example.com' }),
+    token: async (address: string, subject: RegExp) => tokenOf(linkIn(await sink.waitFor(address, subject))),
+  };
+}
