@@ -88,6 +88,7 @@ export function Plot({ label, series, points, unit, onSelect }: PlotProps): Reac
           {...AXIS}
           width={axisWidth}
           allowDecimals={unit === 'ms'}
+          niceTicks="snap125"
           tickFormatter={(value: number) => tick(value)}
         />
         <Tooltip

@@ -41,9 +41,9 @@ export async function AppShell({
   banners,
   children,
 }: AppShellProps): Promise<ReactNode> {
+  const switcher = <WorkspaceSwitcher title={title} currentId={workspaceId} workspaces={await ownWorkspaces(person)} />;
   const menu = (
     <>
-      <WorkspaceSwitcher title={title} currentId={workspaceId} workspaces={await ownWorkspaces(person)} />
       <NavLinks label="Main" items={nav} />
       <NavLinks label="Other areas" items={otherAreas(person, nav)} className="mt-auto" />
       <div className="-mt-2 border-t pt-2">
@@ -56,10 +56,14 @@ export async function AppShell({
       <div className="sticky top-0 z-30 border-b bg-canvas lg:static lg:border-r lg:border-b-0 print:hidden">
         <header className="flex items-center gap-1 px-2 py-1.5 lg:sticky lg:top-0 lg:z-30 lg:h-dvh lg:flex-col lg:items-stretch lg:gap-2 lg:overflow-y-auto lg:p-3">
           <SkipLink />
-          <MobileMenu>{menu}</MobileMenu>
+          <MobileMenu>
+            {switcher}
+            {menu}
+          </MobileMenu>
           <div className="flex min-w-0 max-lg:flex-1 lg:px-1 lg:py-2">
             <Brand />
           </div>
+          <div className="max-lg:hidden">{switcher}</div>
           <RequestFinder />
           <div className="flex flex-1 flex-col gap-4 max-lg:hidden">{menu}</div>
         </header>

@@ -11,28 +11,35 @@ interface WorkspaceSwitcherProps {
 
 /** With nowhere else to go, it is only the name. */
 export function WorkspaceSwitcher({ title, currentId, workspaces }: WorkspaceSwitcherProps): ReactNode {
-  if (workspaces.every(({ id }) => id === currentId)) {
-    return (
-      <p className="shrink-0 truncate rounded-md border bg-surface px-2.5 text-sm leading-8.5 font-medium">{title}</p>
-    );
-  }
+  const name = (
+    <span className="block min-w-0 text-left">
+      <span className="block text-xs font-normal text-muted">{currentId ? 'Workspace' : 'Area'}</span>
+      <span title={title} className="block truncate font-semibold text-ink">
+        {title}
+      </span>
+    </span>
+  );
+  if (workspaces.every(({ id }) => id === currentId)) return <div className="border-y px-2 py-2.5">{name}</div>;
   return (
-    <Menu
-      aria-label={`${title}: switch workspace`}
-      className="h-9 w-full justify-between border-line px-2.5"
-      trigger={
-        <>
-          <span className="truncate">{title}</span>
-          <ChevronsUpDown className="text-muted" />
-        </>
-      }
-    >
-      {workspaces.map(({ id, name }) => (
-        <MenuLink key={id} href={`/w/${id}`}>
-          <span className="flex-1 truncate">{name}</span>
-          {id === currentId && <Check />}
-        </MenuLink>
-      ))}
-    </Menu>
+    <div className="border-y py-1">
+      <Menu
+        variant="ghost"
+        aria-label={`${title}: switch workspace`}
+        className="h-12 w-full justify-between px-2"
+        trigger={
+          <>
+            {name}
+            <ChevronsUpDown />
+          </>
+        }
+      >
+        {workspaces.map(({ id, name }) => (
+          <MenuLink key={id} href={`/w/${id}`}>
+            <span className="flex-1 truncate">{name}</span>
+            {id === currentId && <Check />}
+          </MenuLink>
+        ))}
+      </Menu>
+    </div>
   );
 }

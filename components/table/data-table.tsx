@@ -47,12 +47,7 @@ export function DataTable<Row extends RowData>({
             const title = <table.FlexRender header={header} />;
             const sorted = column.getIsSorted();
             return (
-              <Th
-                key={header.id}
-                align={column.columnDef.meta?.align}
-                from={column.columnDef.meta?.from}
-                aria-sort={sorted ? 'descending' : undefined}
-              >
+              <Th key={header.id} {...column.columnDef.meta} aria-sort={sorted ? 'descending' : undefined}>
                 {column.getCanSort() ? (
                   <Button
                     variant="ghost"

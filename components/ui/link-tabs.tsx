@@ -10,12 +10,12 @@ export interface LinkTab {
 
 const LOOKS = {
   tabs: {
-    list: 'gap-x-5 border-b',
-    link: '-mb-px border-b-2 border-transparent py-2',
+    list: 'gap-x-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]',
+    link: 'border-b-2 border-transparent py-2 -outline-offset-2',
     current: 'border-link text-link hover:text-link',
   },
   switch: {
-    list: 'w-fit gap-0.5 rounded-lg bg-subtle p-0.5',
+    list: 'w-fit flex-wrap gap-0.5 rounded-lg bg-subtle p-0.5',
     link: 'rounded-md px-2.5 py-1 text-[13px]',
     current: 'bg-surface text-ink shadow-control ring ring-line',
   },
@@ -33,7 +33,7 @@ export function LinkTabs({
 }): ReactNode {
   const style = LOOKS[look];
   return (
-    <nav aria-label={label} className={cn('flex flex-wrap', style.list)}>
+    <nav aria-label={label} className={cn('relative flex', style.list)}>
       {tabs.map(({ href, label, current }) => (
         <Link
           key={href}

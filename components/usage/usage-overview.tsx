@@ -9,8 +9,8 @@ import { TextLink } from '@/components/ui/text-link';
 import type { Person } from '@/lib/access/actor';
 import type { FilterParams } from '@/lib/requests/filter';
 import { searchRequests } from '@/lib/requests/search';
-import { requestFacets } from '@/lib/usage/facets';
-import { filterOfGroup } from '@/lib/usage/groups';
+import { groupUsage } from '@/lib/usage/group-usage';
+import { filterOfGroup, type Grouping, type UsageRow } from '@/lib/usage/groups';
 import { usageSeries } from '@/lib/usage/series';
 import { CoverageNote } from './coverage-note';
 import { ErrorList } from './error-list';
@@ -21,6 +21,7 @@ import { UsageChart } from './usage-chart';
 import { UsageStats } from './usage-stats';
 
 const ROWS = 5;
+const ERROR_CODES = 20;
 const TOP_LISTS = [
   ['endpoint', 'Endpoints'],
   ['key', 'Keys'],
@@ -46,7 +47,11 @@ export async function UsageOverview({ person, workspaceId, days, mode }: UsageOv
     from: firstOfLastDays(2 * days),
     to: firstOfLastDays(days + 1),
   });
-  const facets = await requestFacets(person, workspaceId, filter);
+  const top = async (group_by: Grouping, limit: number): Promise<UsageRow[]> =>
+    (await groupUsage(person, workspaceId, { ...filter, group_by, limit })).data;
+  const lists = [];
+  for (const [grouping, title] of TOP_LISTS) lists.push({ grouping, title, rows: await top(grouping, ROWS) });
+  const errors = await top('error_code', ERROR_CODES);
   const latest = await searchRequests(person, workspaceId, { ...filter, limit: ROWS });
 
   const path = `/w/${workspaceId}/requests`;
@@ -102,21 +107,28 @@ export async function UsageOverview({ person, workspaceId, days, mode }: UsageOv
             params={{ mode }}
           />
         </Card>
+      </Section>
+      {latest.data.length > 0 && (
+        <Section title="Latest requests" actions={<TextLink href={requestsOf({})}>View all requests</TextLink>}>
+          <RequestList label="Latest requests" records={latest.data} hrefOf={({ id }) => `${path}/${id}`} />
+        </Section>
+      )}
+      <Section title="Breakdown">
         <div className="grid gap-3 md:grid-cols-2">
-          {TOP_LISTS.map(([facet, title]) => (
+          {lists.map(({ grouping, title, rows }) => (
             <TopList
-              key={facet}
+              key={grouping}
               title={title}
-              rows={facets[facet].data.slice(0, ROWS)}
-              hrefOf={({ group }) => requestsOf(filterOfGroup(facet, group))}
-              allHref={requestsOf({ group_by: facet })}
+              rows={rows}
+              hrefOf={({ group }) => requestsOf(filterOfGroup(grouping, group))}
+              allHref={requestsOf({ group_by: grouping })}
             />
           ))}
         </div>
       </Section>
-      {facets.error_code.data.length > 0 && (
+      {errors.length > 0 && (
         <Section title="Errors">
-          <ErrorList rows={facets.error_code.data} hrefOf={(code) => requestsOf({ error_code: code })} />
+          <ErrorList rows={errors} hrefOf={(code) => requestsOf({ error_code: code })} />
         </Section>
       )}
       <Section
@@ -127,11 +139,6 @@ export async function UsageOverview({ person, workspaceId, days, mode }: UsageOv
           <LatencyChart series={series} />
         </Card>
       </Section>
-      {latest.data.length > 0 && (
-        <Section title="Latest requests" actions={<TextLink href={requestsOf({})}>View all requests</TextLink>}>
-          <RequestList label="Latest requests" records={latest.data} hrefOf={({ id }) => `${path}/${id}`} />
-        </Section>
-      )}
     </>
   );
 }

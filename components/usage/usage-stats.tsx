@@ -29,7 +29,9 @@ export function UsageStats({ total, previous, hrefOf }: UsageStatsProps): ReactN
         ) : (
           figure
         ),
-      note: share ?? (previous && `${formatNumber(previous[measure])} the period before`),
+      note:
+        share ??
+        (previous && `${previous[measure] > 0 ? formatNumber(previous[measure]) : 'None'} in the period before`),
     };
   }
   return (
@@ -42,7 +44,7 @@ export function UsageStats({ total, previous, hrefOf }: UsageStatsProps): ReactN
         {
           label: 'p95 latency',
           value: formatMs(total.p95_ms),
-          note: previous?.requests ? `${formatMs(previous.p95_ms)} the period before` : undefined,
+          note: previous?.requests ? `${formatMs(previous.p95_ms)} in the period before` : undefined,
         },
       ]}
     />

@@ -10,14 +10,14 @@ import { NoRequests } from './no-requests';
 const PAGE_SIZE = 50;
 
 export const GROUP_LABELS: Record<Grouping, string> = {
-  endpoint: 'Endpoint',
-  status: 'Status',
-  key: 'Key',
-  client_ip: 'Address',
-  latency: 'Latency',
-  error_code: 'Error',
-  method: 'Method',
-  day: 'Day',
+  endpoint: 'endpoint',
+  status: 'status',
+  key: 'key',
+  client_ip: 'address',
+  latency: 'latency',
+  error_code: 'error',
+  method: 'method',
+  day: 'day',
 };
 
 /** The matching requests in groups, each of which opens its requests. */
@@ -34,7 +34,7 @@ export async function groupView({ person, workspaceId, view }: Scope): Promise<R
   return (
     <>
       <GroupTable
-        label={`Requests by ${GROUP_LABELS[grouping].toLowerCase()}`}
+        label={`Requests by ${GROUP_LABELS[grouping]}`}
         rows={rows}
         sort={params.sort ?? (inOwnOrder ? undefined : 'requests')}
       />

@@ -39,11 +39,15 @@ function OpenLink({ record, href, open }: LogRow): ReactNode {
 const column = createColumnHelper<Features, LogRow>();
 
 export const LOG_COLUMNS = column.columns([
-  column.accessor('record.status', { header: 'Status', cell: ({ getValue }) => <StatusBadge status={getValue()} /> }),
+  column.accessor('record.status', {
+    header: 'Status',
+    meta: { className: 'pr-0' },
+    cell: ({ getValue }) => <StatusBadge status={getValue()} />,
+  }),
   column.display({
     id: 'request',
     header: 'Request',
-    meta: { className: 'w-full max-w-0 pl-0' },
+    meta: { className: 'w-full max-w-0' },
     cell: ({ row }) => <OpenLink {...row.original} />,
   }),
   column.accessor((row) => row.keyName ?? row.record.secret_hint, {

@@ -29,7 +29,7 @@ async function results(scope: Scope): Promise<ReactNode> {
   const tabs = [
     { label: 'Log', href: view.href({ group_by: null, sort: null }), current: !grouping },
     ...Object.entries(GROUP_LABELS).map(([name, label]) => ({
-      label,
+      label: `By ${label}`,
       href: view.href({ group_by: name, sort: null }),
       current: name === grouping,
     })),
