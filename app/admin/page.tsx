@@ -1,17 +1,111 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { actorWith } from '@/app/session';
 import { Checklist } from '@/components/operator/checklist';
+import { ConsumerTable } from '@/components/operator/consumer-table';
+import { NearLimitTable } from '@/components/operator/near-limit-table';
+import { ServiceHealth } from '@/components/operator/service-health';
+import { Card, Section } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { formatNumber } from '@/components/ui/format';
+import type { SearchParams } from '@/components/ui/href';
+import { LinkTabs } from '@/components/ui/link-tabs';
+import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
+import { daysLabel, DEFAULT_DAYS, firstOfLastDays } from '@/components/usage/range';
+import { TopList } from '@/components/usage/top-list';
+import { UsageChart } from '@/components/usage/usage-chart';
+import { UsageStats } from '@/components/usage/usage-stats';
+import type { Actor } from '@/lib/access/actor';
+import { untrustedProxy } from '@/lib/net/client-address';
+import { nearLimit } from '@/lib/operator/near-limit';
 import { readProgress } from '@/lib/operator/progress';
+import { keylessTraffic, topConsumers } from '@/lib/usage/consumers';
+import { groupUsage } from '@/lib/usage/group-usage';
+import { usageSeries } from '@/lib/usage/series';
 
 export const metadata = { title: 'Overview' };
 
-export default async function OverviewPage(): Promise<ReactNode> {
-  const actor = await actorWith('instance:manage');
+const RANGES = [1, 7, DEFAULT_DAYS];
+const TOP = 5;
+
+export default async function OverviewPage({
+  searchParams,
+}: {
+  searchParams: Promise<SearchParams>;
+}): Promise<ReactNode> {
+  const [actor, query] = await Promise.all([actorWith('instance:manage'), searchParams]);
+  const days = RANGES.find((range) => String(range) === query.days) ?? DEFAULT_DAYS;
+  const progress = await readProgress(actor);
+  const proxy = untrustedProxy();
+  const tabs = RANGES.map((range) => ({
+    label: daysLabel(range),
+    href: `/admin?days=${range}`,
+    current: range === days,
+  }));
   return (
     <>
-      <PageHeader title="Overview" />
-      <Checklist progress={await readProgress(actor)} />
+      <PageHeader
+        title="Overview"
+        description="All workspaces together. Days are UTC."
+        actions={progress.hasCall && <LinkTabs look="switch" label="Range" tabs={tabs} />}
+      />
+      {proxy && (
+        <Notice tone="warn" title="A proxy may be hiding your callers’ addresses">
+          X-Forwarded-For keeps arriving from <code>{proxy}</code> and is ignored, so everyone behind it shares one
+          address in the log, in allow-lists and in the keyless limit. If that is your proxy, add it to{' '}
+          <code>TRUSTED_PROXIES</code> and restart.
+        </Notice>
+      )}
+      {progress.hasCall ? <Traffic actor={actor} days={days} /> : <Checklist progress={progress} />}
+      <ServiceHealth actor={actor} />
     </>
   );
+}
+
+async function Traffic({ actor, days }: { actor: Actor; days: number }): Promise<ReactNode> {
+  const range = { from: firstOfLastDays(days), to: firstOfLastDays(1) };
+  const [series, endpoints, statuses, keyless, consumers] = await Promise.all([
+    usageSeries(actor, null, range),
+    groupUsage(actor, null, { ...range, group_by: 'endpoint', sort: 'requests', limit: TOP }),
+    groupUsage(actor, null, { ...range, group_by: 'status', sort: 'requests', limit: TOP }),
+    keylessTraffic(actor, range),
+    topConsumers(actor, days === 1 ? 'utc_day' : 'utc_month'),
+  ]);
+  return (
+    <>
+      <div className="flex flex-col gap-3">
+        <UsageStats total={series.total} />
+        <Card>
+          <UsageChart series={series} />
+        </Card>
+      </div>
+      <div className="grid items-start gap-x-3 gap-y-7 xl:grid-cols-2">
+        <Section
+          title="Top consumers"
+          description={days === 1 ? 'Live requests today.' : 'Live requests this calendar month.'}
+        >
+          <ConsumerTable consumers={consumers} />
+        </Section>
+        <Section title="Near or at a limit" description="80% or more of a day or month limit, now.">
+          <Suspense fallback={<EmptyState title="Reading the meters…" />}>
+            <NearLimits actor={actor} />
+          </Suspense>
+        </Section>
+      </div>
+      <Section title="Breakdown">
+        <div className="grid gap-3 lg:grid-cols-3">
+          <TopList title="Endpoints" rows={endpoints.data} />
+          <TopList title="Statuses" rows={statuses.data} />
+          <TopList
+            title={`Without a valid key: ${formatNumber(keyless.total.requests)}`}
+            rows={keyless.addresses.slice(0, TOP)}
+          />
+        </div>
+      </Section>
+    </>
+  );
+}
+
+async function NearLimits({ actor }: { actor: Actor }): Promise<ReactNode> {
+  return <NearLimitTable near={await nearLimit(actor)} />;
 }

@@ -36,6 +36,7 @@ export const keySchema = z
   .meta({ id: 'Key' });
 
 export type Key = z.output<typeof keySchema>;
+export type OldSecret = Key['old_secrets'][number];
 
 const WITH_SECRETS = { secrets: { orderBy: { ref: 'desc' }, take: OLD_SECRETS_SHOWN + 1 } } as const;
 
@@ -86,6 +87,11 @@ export async function changeKey<T>(
     await lockWorkspace(workspaceId);
     return change(await readKey(id));
   });
+}
+
+/** The rolled secrets that still work. */
+export function secretsInGrace(key: Key): OldSecret[] {
+  return key.status === 'active' ? key.old_secrets.filter((secret) => Date.parse(secret.ends_at) > now()) : [];
 }
 
 export function refuseRevoked(key: Key): void {

@@ -20,6 +20,7 @@ export interface Consumer extends Counts {
   workspace_id: string;
   name: string;
   plan: string;
+  observe_only: boolean;
 }
 
 /** The workspaces that spent the most quota in the current UTC day or month. */
@@ -27,7 +28,7 @@ export async function topConsumers(actor: Actor, window: CalendarWindow, limit =
   authorize(actor, 'support:use');
   const span = { from: periodStart(window, now()), until: periodEnd(window, now()) };
   return query(Prisma.sql`
-    SELECT id AS workspace_id, name, plan_slug AS plan, requests, counted, limited, errors
+    SELECT id AS workspace_id, name, plan_slug AS plan, observe_only, requests, counted, limited, errors
     FROM (
       SELECT workspace_ref, ${SUMS} FROM ${totalRows(window === 'utc_day' ? ROLLUPS.dayKey : ROLLUPS.monthKey, span, 'each')}
       WHERE NOT sandbox GROUP BY 1 HAVING sum(requests) > 0

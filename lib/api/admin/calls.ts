@@ -6,6 +6,7 @@ import { messageCalls } from './messages';
 import { metricsCalls } from './metrics';
 import { notificationCalls } from './notifications';
 import { memberCalls, staffCalls } from './people';
+import { overviewCalls } from './overview';
 import { planCalls } from './plans';
 import { requestCalls } from './requests';
 import { settingsCalls } from './settings';
@@ -30,6 +31,7 @@ export const CALLS: Record<string, Call[]> = {
   Upstreams: upstreamCalls,
   Messages: messageCalls,
   Notifications: notificationCalls,
+  Overview: overviewCalls,
   Settings: settingsCalls,
   Metrics: metricsCalls,
 };

@@ -1,3 +1,4 @@
+import { deleteWorkspace } from '@/lib/operator/delete-workspace';
 import { boostInput, boostQuery, boostSchema, grantBoost, listBoosts } from '@/lib/workspaces/boosts';
 import { createWorkspace, newWorkspace, updateWorkspace, workspaceChanges } from '@/lib/workspaces/edit-workspace';
 import { getWorkspace, listWorkspaces, workspaceQuery, workspaceSchema } from '@/lib/workspaces/workspace';
@@ -36,6 +37,14 @@ export const workspaceCalls = [
     body: workspaceChanges,
     response: workspaceSchema,
     run: (actor, { params, body }) => updateWorkspace(actor, params.id, body),
+  }),
+  call({
+    method: 'DELETE',
+    path: '/workspaces/{id}',
+    summary: 'Delete a workspace',
+    description: 'Its keys stop working at once. All of its data goes but the monthly statements.',
+    status: 204,
+    run: (actor, { params }) => deleteWorkspace(actor, params.id),
   }),
   call({
     method: 'POST',

@@ -1,0 +1,98 @@
+import type { ReactNode } from 'react';
+import { actorWith, orNotFound } from '@/app/session';
+import { LimitRows } from '@/components/plans/limit-rows';
+import { PlanSelect } from '@/components/plans/plan-select';
+import { SettingsForm } from '@/components/settings/settings-group';
+import { LinkButton } from '@/components/ui/button';
+import { Checkbox, Input } from '@/components/ui/field';
+import { PageHeader } from '@/components/ui/page-header';
+import { Time } from '@/components/ui/time';
+import { QuotaMeters } from '@/components/usage/quota-meters';
+import { BoostGroup } from '@/components/workspaces/boost-group';
+import { EndingGroup } from '@/components/workspaces/ending-group';
+import { OwnerGroup } from '@/components/workspaces/owner-group';
+import { WorkspaceBadges } from '@/components/workspaces/workspace-badges';
+import { listMembers } from '@/lib/accounts/members';
+import { readQuota } from '@/lib/meter/quota';
+import { allPlans } from '@/lib/plans/plan';
+import { listBoosts } from '@/lib/workspaces/boosts';
+import { getWorkspace } from '@/lib/workspaces/workspace';
+import { bringInOwner, removeWorkspace, saveDetails, saveOverrides, savePlan, setSuspended } from '../actions';
+
+export const metadata = { title: 'Workspace' };
+
+export default async function WorkspacePage({
+  params,
+}: {
+  params: Promise<{ workspace: string }>;
+}): Promise<ReactNode> {
+  const [actor, { workspace: id }] = await Promise.all([actorWith('instance:manage'), params]);
+  const workspace = await orNotFound(getWorkspace(actor, id));
+  const [plans, quota, boosts, members] = await Promise.all([
+    allPlans(),
+    readQuota(id),
+    listBoosts(actor, id, { current: 'true' }),
+    listMembers(actor, id, { limit: 1000 }),
+  ]);
+  return (
+    <>
+      <PageHeader
+        back={{ href: '/admin/workspaces', label: 'Workspaces' }}
+        title={workspace.name}
+        badges={<WorkspaceBadges workspace={workspace} />}
+        description={
+          <>
+            <code>{id}</code>, created <Time at={workspace.created_at} format="date" />
+          </>
+        }
+        actions={
+          <>
+            <LinkButton href={`/w/${id}/keys`}>Keys</LinkButton>
+            <LinkButton href={`/w/${id}/statement`}>Statement</LinkButton>
+            <LinkButton href={`/w/${id}`}>Open dashboard</LinkButton>
+          </>
+        }
+      />
+      {quota.limits.length > 0 && <QuotaMeters limits={quota.limits} />}
+      <SettingsForm
+        title="Plan"
+        description="A change holds from the next request, and keeps what has been used."
+        action={savePlan.bind(null, id)}
+      >
+        <PlanSelect label="Plan" name="plan" plans={plans} defaultValue={workspace.plan} />
+        <Checkbox
+          label="Observe only"
+          name="observe_only"
+          defaultChecked={workspace.observe_only}
+          hint="Counts and shows what would have been refused, but refuses nothing for quota."
+        />
+      </SettingsForm>
+      <SettingsForm
+        title="Overrides"
+        description="Each replaces the plan’s same limit, or adds one. Of two alike, the last unexpired one holds."
+        action={saveOverrides.bind(null, id)}
+      >
+        <LimitRows expiring name="overrides" limits={workspace.overrides} empty="None: the plan’s limits hold." />
+      </SettingsForm>
+      <BoostGroup boosts={boosts.data} />
+      <OwnerGroup workspaceId={id} members={members.data} add={bringInOwner.bind(null, id)} />
+      <SettingsForm title="Details" description="Both show on statements." action={saveDetails.bind(null, id)}>
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Input label="Name" name="name" required maxLength={200} defaultValue={workspace.name} />
+          <Input
+            label="External ID"
+            name="external_id"
+            maxLength={200}
+            defaultValue={workspace.external_id ?? ''}
+            hint="Its id in your billing system."
+          />
+        </div>
+      </SettingsForm>
+      <EndingGroup
+        workspace={workspace}
+        toggleSuspension={setSuspended.bind(null, id, !workspace.suspended)}
+        remove={removeWorkspace.bind(null, id)}
+      />
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+'use server';
+
+import { redirect } from 'next/navigation';
+import { runAction } from '@/app/action';
+import { formLimits } from '@/app/admin/form-limits';
+import { formText } from '@/app/form-values';
+import { authorize } from '@/lib/access/authorize';
+import type { ActionResult } from '@/lib/errors/action-result';
+import { invalid } from '@/lib/errors/problem';
+import { addOwner, createWithOwner, type OpenedWorkspace, type OwnerAccess } from '@/lib/operator/add-owner';
+import { deleteWorkspace } from '@/lib/operator/delete-workspace';
+import { updateWorkspace } from '@/lib/workspaces/edit-workspace';
+
+const change = (id: string, changes: object): Promise<ActionResult> =>
+  runAction((actor) => updateWorkspace(actor, id, changes));
+const detailsOf = (form: FormData): object => ({ name: form.get('name'), external_id: formText(form, 'external_id') });
+const ownerOf = (form: FormData): object => ({ email: form.get('email'), way: form.get('way') });
+
+export async function addWorkspace(form: FormData): Promise<ActionResult<OpenedWorkspace>> {
+  return runAction((actor) =>
+    createWithOwner(
+      actor,
+      { ...detailsOf(form), plan: form.get('plan') },
+      formText(form, 'email') ? ownerOf(form) : null,
+    ),
+  );
+}
+
+export async function bringInOwner(id: string, form: FormData): Promise<ActionResult<OwnerAccess>> {
+  return runAction((actor) => addOwner(actor, id, ownerOf(form)));
+}
+
+export async function saveDetails(id: string, form: FormData): Promise<ActionResult> {
+  return change(id, detailsOf(form));
+}
+
+export async function savePlan(id: string, form: FormData): Promise<ActionResult> {
+  return change(id, { plan: form.get('plan'), observe_only: form.has('observe_only') });
+}
+
+export async function saveOverrides(id: string, form: FormData): Promise<ActionResult> {
+  return change(id, { overrides: formLimits(form, 'overrides') });
+}
+
+export async function setSuspended(id: string, suspended: boolean): Promise<ActionResult> {
+  return change(id, { suspended });
+}
+
+export async function removeWorkspace(id: string, form: FormData): Promise<ActionResult> {
+  return runAction(async (actor) => {
+    authorize(actor, 'instance:manage');
+    if (formText(form, 'confirmation')?.toLowerCase() !== 'delete')
+      throw invalid('confirmation', 'confirmation: type the word “delete”');
+    await deleteWorkspace(actor, id);
+    redirect('/admin/workspaces');
+  });
+}

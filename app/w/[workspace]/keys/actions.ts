@@ -1,0 +1,72 @@
+'use server';
+
+import { redirect } from 'next/navigation';
+import { runAction } from '@/app/action';
+import { formList, formNumber, formText, formTime } from '@/app/form-values';
+import type { IssuedSecret } from '@/components/keys/new-secret';
+import type { ActionResult } from '@/lib/errors/action-result';
+import { createKey } from '@/lib/keys/create-key';
+import { revokeKey, updateKey } from '@/lib/keys/edit-key';
+import { endGrace, rollKey } from '@/lib/keys/roll-key';
+import { askQuotaBack } from '@/lib/messages/ask-quota-back';
+import { publicUrl } from '@/lib/process/config';
+import { settings } from '@/lib/settings/settings';
+
+function settingsOf(form: FormData): object {
+  return {
+    name: form.get('name'),
+    scopes: form.getAll('scopes'),
+    daily_limit: formNumber(form, 'daily_limit'),
+    expires_at: formTime(form, 'expires_at'),
+    allowed_ips: formList(form, 'allowed_ips'),
+    reset_format: formText(form, 'reset_format') ?? undefined,
+  };
+}
+
+export async function addKey(workspaceId: string, form: FormData): Promise<ActionResult<IssuedSecret>> {
+  return runAction(async (actor) => {
+    const { secret, scopes } = await createKey(actor, workspaceId, { ...settingsOf(form), mode: form.get('mode') });
+    const path = settings().feed_enabled && scopes.includes('*') ? '/v1/results/latest' : '/v1/usage';
+    return { secret, next: 'Try it now:', curl: `curl '${publicUrl()}${path}' \\\n  -H 'X-API-Key: ${secret}'` };
+  });
+}
+
+export async function saveKey(keyId: string, form: FormData): Promise<ActionResult> {
+  return runAction((actor) => updateKey(actor, keyId, settingsOf(form)));
+}
+
+export async function revoke(keyId: string): Promise<ActionResult> {
+  return runAction((actor) => revokeKey(actor, keyId));
+}
+
+export async function roll(keyId: string, form: FormData): Promise<ActionResult<IssuedSecret>> {
+  return runAction(async (actor) => {
+    const grace = formNumber(form, 'grace_seconds');
+    const { secret } = await rollKey(actor, keyId, { grace_seconds: grace });
+    const next = grace
+      ? 'Give it to your clients. This page shows which of them still call with the old one.'
+      : 'The old secret has stopped working. Give this one to your clients now.';
+    return { secret, next };
+  });
+}
+
+export async function replaceLeaked(keyId: string): Promise<ActionResult<IssuedSecret>> {
+  return runAction(async (actor) => {
+    const { secret } = await rollKey(actor, keyId, { grace_seconds: 0 });
+    return {
+      secret,
+      next: 'The leaked secret has stopped working. Give this one to your clients, then see on this page what the leaked one did.',
+    };
+  });
+}
+
+export async function endOldSecret(keyId: string): Promise<ActionResult> {
+  return runAction((actor) => endGrace(actor, keyId));
+}
+
+export async function askBack(keyId: string, secretRef: number, form: FormData): Promise<ActionResult> {
+  return runAction(async (actor) => {
+    const thread = await askQuotaBack(actor, keyId, secretRef, form.getAll('address'));
+    redirect(`/w/${thread.workspace_id}/messages/${thread.id}`);
+  });
+}

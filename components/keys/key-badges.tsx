@@ -1,0 +1,15 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { type Key, secretsInGrace } from '@/lib/keys/key';
+
+/** A live key that simply works has none. */
+export function KeyBadges({ apiKey: key }: { apiKey: Key }): ReactNode {
+  return (
+    <>
+      {key.mode === 'sandbox' && <Badge tone="accent">Sandbox</Badge>}
+      {key.status === 'expired' && <Badge tone="warn">Expired</Badge>}
+      {key.status === 'revoked' && <Badge tone="danger">Revoked</Badge>}
+      {secretsInGrace(key).length > 0 && <Badge tone="warn">Rolling</Badge>}
+    </>
+  );
+}

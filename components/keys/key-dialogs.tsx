@@ -1,0 +1,93 @@
+import type { ReactNode } from 'react';
+import type { ButtonStyle } from '@/components/ui/button-style';
+import { Select } from '@/components/ui/field';
+import { ConfirmDialog, FormDialog } from '@/components/ui/form-dialog';
+import type { FormAction } from '@/components/ui/use-action';
+import type { Key } from '@/lib/keys/key';
+import { allScopes } from '@/lib/upstreams/scopes';
+import { KeyFields } from './key-fields';
+import { type IssuedSecret, NewSecret } from './new-secret';
+
+interface KeyDialogProps<T = unknown> {
+  apiKey: Key;
+  action: FormAction<T>;
+  size?: ButtonStyle['size'];
+}
+
+const GRACES = {
+  '1 hour': 3600,
+  '24 hours': 86_400,
+  '3 days': 259_200,
+  '7 days': 604_800,
+  'No time: revoke it now': 0,
+};
+
+export function EditKeyDialog({ apiKey: key, action, size }: KeyDialogProps): ReactNode {
+  return (
+    <FormDialog
+      wide
+      trigger="Edit"
+      triggerStyle={{ size, 'aria-label': `Edit ${key.name}` }}
+      title={`Edit “${key.name}”`}
+      description="A change holds from the next request. The secret stays the same."
+      action={action}
+      submit="Save"
+    >
+      <KeyFields apiKey={key} scopes={allScopes()} />
+    </FormDialog>
+  );
+}
+
+export function RollKeyDialog({ apiKey: key, action, size }: KeyDialogProps<IssuedSecret>): ReactNode {
+  return (
+    <FormDialog
+      trigger="Roll"
+      triggerStyle={{ size, 'aria-label': `Roll ${key.name}` }}
+      title={`Roll “${key.name}”`}
+      description="The key gets a new secret. Its settings, counters and history stay."
+      action={action}
+      submit="Roll key"
+      result={NewSecret}
+    >
+      <Select
+        label="Keep the old secret working for"
+        name="grace_seconds"
+        defaultValue={86_400}
+        hint="You will see what still calls with it, and can end it early."
+      >
+        {Object.entries(GRACES).map(([label, seconds]) => (
+          <option key={label} value={seconds}>
+            {label}
+          </option>
+        ))}
+      </Select>
+    </FormDialog>
+  );
+}
+
+export function LeakedKeyDialog({ apiKey: key, action }: KeyDialogProps<IssuedSecret>): ReactNode {
+  return (
+    <ConfirmDialog
+      trigger="This key leaked"
+      triggerStyle={{ variant: 'danger' }}
+      title={`Replace the secret of “${key.name}” now?`}
+      description="Every secret that it has had stops working at once, for your own clients too. You get a new one, see what the leaked one did, and can ask for the quota back."
+      action={action}
+      submit="Replace the secret"
+      result={NewSecret}
+    />
+  );
+}
+
+export function RevokeKeyDialog({ apiKey: key, action, size }: KeyDialogProps): ReactNode {
+  return (
+    <ConfirmDialog
+      trigger="Revoke"
+      triggerStyle={{ variant: 'danger', size, 'aria-label': `Revoke ${key.name}` }}
+      title={`Revoke “${key.name}”?`}
+      description="Whatever uses it gets a 401 from the next request. This cannot be undone. Its requests stay in the log."
+      action={action}
+      submit="Revoke key"
+    />
+  );
+}

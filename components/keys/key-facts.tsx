@@ -1,0 +1,42 @@
+import type { ReactNode } from 'react';
+import { RESET_FORMAT_NAMES } from '@/components/plans/reset-format-options';
+import { Card } from '@/components/ui/card';
+import { DescriptionList } from '@/components/ui/description-list';
+import { formatNumber } from '@/components/ui/format';
+import { Time } from '@/components/ui/time';
+import type { Key } from '@/lib/keys/key';
+import type { KeyUse } from '@/lib/usage/key-use';
+import { KeyTrend, LastUse } from './key-table';
+
+export function KeyFacts({ apiKey: key, use }: { apiKey: Key; use: KeyUse | undefined }): ReactNode {
+  return (
+    <div className="grid gap-3 md:grid-cols-2">
+      <Card>
+        <DescriptionList
+          items={[
+            { label: 'Secret', value: <code>{key.hint}</code> },
+            { label: 'Key ID', value: <code>{key.id}</code> },
+            { label: 'Created', value: <Time at={key.created_at} /> },
+            { label: 'Revoked', value: key.revoked_at && <Time at={key.revoked_at} /> },
+            { label: 'Last used', value: <LastUse use={use} /> },
+            { label: 'Last 30 days', value: <KeyTrend use={use} /> },
+          ]}
+        />
+      </Card>
+      <Card>
+        <DescriptionList
+          items={[
+            { label: 'Scopes', value: key.scopes.includes('*') ? 'Every operation' : key.scopes.join(', ') || 'None' },
+            {
+              label: 'Daily limit',
+              value: key.daily_limit === null ? 'None of its own' : formatNumber(key.daily_limit),
+            },
+            { label: 'Addresses', value: key.allowed_ips.join(', ') || 'Any' },
+            { label: 'Expires', value: key.expires_at ? <Time at={key.expires_at} /> : 'Never' },
+            { label: 'Reset time', value: RESET_FORMAT_NAMES[key.reset_format] },
+          ]}
+        />
+      </Card>
+    </div>
+  );
+}

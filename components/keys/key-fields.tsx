@@ -1,0 +1,72 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { ResetFormatOptions } from '@/components/plans/reset-format-options';
+import { Input, Select, Textarea } from '@/components/ui/field';
+import { UtcInput } from '@/components/ui/utc-input';
+import type { Key } from '@/lib/keys/key';
+import { ScopeFields } from './scope-fields';
+
+/** Without `apiKey`, the fields of a new key. */
+export function KeyFields({ apiKey: key, scopes }: { apiKey?: Key; scopes: string[] }): ReactNode {
+  const [mode, setMode] = useState<string>(key?.mode ?? 'live');
+  return (
+    <>
+      <div className="grid gap-4 sm:auto-cols-fr sm:grid-flow-col">
+        <Input
+          label="Name"
+          name="name"
+          required
+          maxLength={200}
+          placeholder="Production server"
+          autoComplete="off"
+          defaultValue={key?.name}
+        />
+        {!key && (
+          <Select
+            label="Mode"
+            name="mode"
+            value={mode}
+            onChange={(event) => setMode(event.target.value)}
+            hint={mode === 'live' ? 'Real data. Spends the workspace’s quota.' : 'Sample data. Spends no quota.'}
+          >
+            <option value="live">Live</option>
+            <option value="sandbox">Sandbox</option>
+          </Select>
+        )}
+      </div>
+      <ScopeFields scopes={key?.scopes ?? ['*']} offered={scopes} />
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Input
+          label="Daily limit"
+          name="daily_limit"
+          type="number"
+          min={0}
+          placeholder="None"
+          disabled={mode !== 'live'}
+          defaultValue={key?.daily_limit ?? ''}
+          hint={mode === 'live' ? 'Keeps this key from spending all of the quota.' : 'For live keys only.'}
+        />
+        <UtcInput label="Expires (UTC)" name="expires_at" at={key?.expires_at} hint="Empty means never." />
+        <Textarea
+          mono
+          rows={2}
+          label="Allowed addresses"
+          name="allowed_ips"
+          placeholder="203.0.113.0/24"
+          defaultValue={key?.allowed_ips.join('\n')}
+          hint="An address or range on each line. Empty allows all."
+        />
+        <Select
+          label="Reset time in headers"
+          name="reset_format"
+          defaultValue={key?.reset_format ?? ''}
+          hint={key ? 'A change alters what running clients parse.' : 'How X-RateLimit-Reset is written.'}
+        >
+          {!key && <option value="">As the plan has it</option>}
+          <ResetFormatOptions />
+        </Select>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+import { EmptyState } from '@/components/ui/empty-state';
+import { formatNumber } from '@/components/ui/format';
+import { MeterBar } from '@/components/ui/meter-bar';
+import { Table } from '@/components/ui/table';
+import { TextLink } from '@/components/ui/text-link';
+import { WorkspaceBadges } from '@/components/workspaces/workspace-badges';
+import type { NearLimit } from '@/lib/operator/near-limit';
+
+export function NearLimitTable({ near }: { near: NearLimit }): ReactNode {
+  return (
+    <>
+      <Table
+        label="Near or at a limit"
+        rows={near.data}
+        rowKey={(row) => row.workspace_id}
+        empty={<EmptyState title="Everyone has room" />}
+        columns={[
+          {
+            header: 'Workspace',
+            cell: (row) => (
+              <div className="flex flex-wrap items-center gap-x-2">
+                <TextLink href={`/admin/workspaces/${row.workspace_id}`} className="wrap-anywhere">
+                  {row.name}
+                </TextLink>
+                <WorkspaceBadges workspace={row} />
+              </div>
+            ),
+          },
+          {
+            header: 'Used',
+            align: 'right',
+            className: 'w-1/2',
+            cell: ({ name, scope, window, used, limit }) => (
+              <>
+                {formatNumber(used)}{' '}
+                <span className="text-muted">
+                  of {formatNumber(limit)} {window === 'utc_day' ? 'today' : 'this month'}
+                  {scope === 'api_key' && ', on one key'}
+                </span>
+                <MeterBar label={`Use of ${name}`} used={used} limit={limit} className="mt-1" />
+              </>
+            ),
+          },
+        ]}
+      />
+      {near.total > near.data.length && (
+        <p className="text-[13px] text-muted">And {formatNumber(near.total - near.data.length)} more.</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import { Section } from '@/components/ui/card';
+import { formatNumber } from '@/components/ui/format';
+import { Table } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { limitName, type Override } from '@/lib/meter/limit';
+import { now } from '@/lib/time/clock';
+import type { Boost } from '@/lib/workspaces/boosts';
+import { limitText } from './limit-list';
+
+export function boostText({ amount, window }: Boost): string {
+  return `${formatNumber(amount)} more for the ${window === 'utc_day' ? 'day' : 'month'}`;
+}
+
+/** The overrides and boosts that hold now. */
+export function Arrangements({ overrides, boosts }: { overrides: Override[]; boosts: Boost[] }): ReactNode {
+  const unexpired = overrides.filter(({ expires_at }) => !expires_at || Date.parse(expires_at) > now());
+  const holding = new Map(unexpired.map((override) => [limitName(override), override])).values();
+  const rows = [
+    ...[...holding].map((override) => ({ what: limitText(override), why: 'Custom limit', until: override.expires_at })),
+    ...boosts.map((boost) => ({ what: boostText(boost), why: `Boost: ${boost.reason}`, until: boost.expires_at })),
+  ];
+  if (rows.length === 0) return null;
+  return (
+    <Section title="Beyond the plan" description="These are already in the limits that apply to you.">
+      <Table
+        label="Custom limits and boosts"
+        rows={rows}
+        rowKey={(_row, index) => index}
+        columns={[
+          {
+            header: 'Arrangement',
+            cell: ({ what, why }) => (
+              <>
+                <p className="font-medium">{what}</p>
+                <p className="text-muted wrap-anywhere">{why}</p>
+              </>
+            ),
+          },
+          { header: 'Until', align: 'right', cell: ({ until }) => (until ? <Time at={until} /> : 'No end') },
+        ]}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { cn } from '@/components/ui/cn';
+import { Textarea } from '@/components/ui/field';
+import { FormDialog } from '@/components/ui/form-dialog';
+import type { FormAction } from '@/components/ui/use-action';
+import type { Plan } from '@/lib/plans/plan';
+import { LimitList } from './limit-list';
+
+/** `ask` is left out for someone who may not write to support. */
+export function PlanCards({ plans, current, ask }: { plans: Plan[]; current: string; ask?: FormAction }): ReactNode {
+  return (
+    <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-3">
+      {plans.map((plan) => (
+        <PlanCard
+          key={plan.slug}
+          name={plan.name}
+          current={plan.slug === current}
+          action={ask && plan.slug !== current && <AskDialog plan={plan} ask={ask} />}
+        >
+          <LimitList limits={plan.limits} />
+        </PlanCard>
+      ))}
+      <PlanCard name="Custom" action={ask && <AskDialog ask={ask} />}>
+        <p>Limits made to fit, for good or for a busy season.</p>
+      </PlanCard>
+    </div>
+  );
+}
+
+function PlanCard(props: { name: string; current?: boolean; action: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <Card className={cn('flex flex-col gap-2', props.current && 'border-accent')}>
+      <div className="flex min-h-7 items-center justify-between gap-3">
+        <h3 className="min-w-0 font-semibold">{props.name}</h3>
+        {props.current ? <Badge tone="accent">Current plan</Badge> : props.action}
+      </div>
+      <div className="text-[13px] text-muted">{props.children}</div>
+    </Card>
+  );
+}
+
+function AskDialog({ plan, ask }: { plan?: Plan; ask: FormAction }): ReactNode {
+  const wish = plan?.name ?? 'a custom arrangement';
+  return (
+    <FormDialog
+      trigger="Request"
+      triggerStyle={{ size: 'sm', 'aria-label': `Request ${wish}` }}
+      title={`Request ${wish}`}
+      description="Support answers under Messages. Nothing changes until then."
+      action={ask}
+      submit="Send"
+    >
+      {plan && <input type="hidden" name="plan" value={plan.slug} />}
+      <Textarea
+        label="Message"
+        name="body"
+        required
+        defaultValue={plan && `Please move this workspace to ${plan.name}.`}
+        placeholder="How many requests do you expect, at what peak rate, and from when?"
+      />
+    </FormDialog>
+  );
+}
