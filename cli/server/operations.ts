@@ -1,12 +1,17 @@
+import { GET as getDocument } from '@/app/v1/openapi.json/route';
 import { GET as getUsage } from '@/app/v1/usage/route';
 import { upstreamOperations } from '@/lib/api/gateway/operations';
+import { DOCUMENT_OPERATION } from '@/lib/api/openapi/built-in-entries';
 import type { Operation } from '@/lib/api/operation';
 import { USAGE_OPERATION } from '@/lib/api/usage-operation';
 import { settings } from '@/lib/settings/settings';
 import { feedOperations } from './feed-operations';
 
 const { method, path, scope, cost } = USAGE_OPERATION;
-const SERVICE: Operation[] = [{ kind: 'read', method, path, scope, cost, handler: getUsage }];
+const SERVICE: Operation[] = [
+  { kind: 'read', method, path, scope, cost, handler: getUsage },
+  { kind: 'public', method, path: DOCUMENT_OPERATION.path, handler: getDocument },
+];
 
 let served: { forwarded?: readonly Operation[]; feedEnabled?: boolean; all: Operation[] } = { all: [] };
 

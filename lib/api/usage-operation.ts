@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { FeedOperation } from '@/lib/feed/operations';
 
-const limitState = z
+export const limitState = z
   .object({
     scope: z.enum(['workspace', 'api_key', 'client']),
     window: z.enum(['utc_day', 'utc_month', 'sliding']),

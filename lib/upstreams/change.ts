@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { audit } from '@/lib/access/audit';
 import { authorize } from '@/lib/access/authorize';
-import { invalid, notFound } from '@/lib/errors/problem';
+import { invalid, notFound, Problem } from '@/lib/errors/problem';
 import { validate } from '@/lib/errors/validate';
 import type { Prisma, Upstream as Row } from '@/lib/store/generated/client';
 import { db, transaction } from '@/lib/store/store';
@@ -11,7 +11,7 @@ import { refuseClashes } from './clashes';
 import { settingsColumns } from './columns';
 import { forgetFault } from './health';
 import { readOpenApiFile } from './openapi/read-file';
-import { distinctOperations, keepEdits, type StoredOperation } from './operations';
+import { distinctOperations, keepEdits, nextEdit, type StoredOperation, viewOperation } from './operations';
 import { type DeclaredOperation, routeName, servedPath } from './route';
 import {
   nameSchema,
@@ -90,6 +90,7 @@ export async function putUpstream(
   actor: Actor,
   name: string,
   input: unknown,
+  { replace = true } = {},
 ): Promise<{ created: boolean; upstream: UpstreamView }> {
   authorize(actor, 'instance:manage');
   validate(z.object({ name: nameSchema }), { name });
@@ -99,6 +100,7 @@ export async function putUpstream(
   const created = await transaction(async () => {
     await beginUpstreamChange();
     const before = await findRow(name);
+    if (before && !replace) throw new Problem('CONFLICT', 'name: another upstream has it', { param: 'name' });
     await save(actor, name, settingsColumns(fields), source, before);
     return !before;
   });
@@ -127,9 +129,10 @@ export async function editOperation(actor: Actor, name: string, input: unknown):
       ({ method, path }) => method === route.method && servedPath(row.prefix, path) === route.path,
     );
     if (!operation) throw notFound('operation');
+    const present = viewOperation(row, operation);
     operation.edit = {
-      scope: scope === undefined ? operation.edit?.scope : (scope ?? undefined),
-      cost: cost === undefined ? operation.edit?.cost : (cost ?? undefined),
+      scope: nextEdit(scope, present.scope, operation.edit?.scope),
+      cost: nextEdit(cost, present.cost, operation.edit?.cost),
     };
     await db().upstream.update({ where: { name }, data: operationsColumns(operations), select: { name: true } });
     await audit(actor, {

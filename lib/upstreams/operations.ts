@@ -39,3 +39,8 @@ export function keepEdits(declared: DeclaredOperation[], before: StoredOperation
   const edits = new Map(before.filter(({ edit }) => edit).map((operation) => [routeShape(operation), operation.edit]));
   return declared.map((operation) => ({ ...operation, edit: edits.get(routeShape(operation)) }));
 }
+
+/** Null ends an edit. A value that is absent or merely repeated starts none, so the next file can still change it. */
+export function nextEdit<T>(given: T | null | undefined, present: T, edit: T | undefined): T | undefined {
+  return given === undefined || given === present ? edit : (given ?? undefined);
+}

@@ -1,4 +1,6 @@
-import { z } from 'zod';
+import type { z } from 'zod';
+import { type Json, jsonSchema, queryParameters } from '@/lib/api/openapi/json-schema';
+import { paramField, problemSchema } from '@/lib/api/openapi/problem-schema';
 import { PROBLEM_TYPE } from '@/lib/api/problem-body';
 import { ERRORS } from '@/lib/errors/catalogue';
 import { publicUrl } from '@/lib/process/config';
@@ -6,45 +8,15 @@ import { maxBodyBytes } from './body';
 import type { Call, MediaType } from './call';
 import { ADMIN_PATH } from './router';
 
-type Json = Record<string, unknown>;
-
-const problemSchema = z.object({
-  type: z.string(),
-  title: z.string(),
-  status: z.int(),
-  detail: z.string(),
-  error: z.looseObject({
-    code: z.enum(Object.keys(ERRORS)),
-    message: z.string(),
-    request_id: z.string(),
-    param: z.string().optional().describe('The field that was refused.'),
-  }),
-});
-
-/** Schemas with an `id` go into `named`, and are referred to. */
-function jsonSchema(schema: z.ZodType, named: Json): z.core.JSONSchema.BaseSchema {
-  const converted = z.toJSONSchema(z.object({ root: schema }), { io: 'input', unrepresentable: 'any' });
-  const { $defs, properties } = JSON.parse(JSON.stringify(converted).replaceAll('"#/$defs/', '"#/components/schemas/'));
-  Object.assign(named, $defs);
-  return properties.root;
-}
-
 function content(kind: z.ZodType | MediaType, named: Json): Json {
   return typeof kind === 'string' ? { [kind]: {} } : { 'application/json': { schema: jsonSchema(kind, named) } };
 }
 
 function parameters({ path, query }: Call, named: Json): Json[] {
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => name);
-  const { properties = {}, required = [] } = query ? jsonSchema(query, named) : {};
   return [
     ...inPath.map((name) => ({ name, in: 'path', required: true, schema: { type: 'string' } })),
-    ...Object.entries(properties).map(([name, schema]) => ({
-      name,
-      in: 'query',
-      required: required.includes(name),
-      description: typeof schema === 'object' ? schema.description : undefined,
-      schema,
-    })),
+    ...queryParameters(query, named),
   ];
 }
 
@@ -96,7 +68,7 @@ function document(groups: Record<string, Call[]>): Json {
       responses: {
         Problem: {
           description: 'An error (RFC 9457).',
-          content: { [PROBLEM_TYPE]: { schema: jsonSchema(problemSchema, schemas) } },
+          content: { [PROBLEM_TYPE]: { schema: jsonSchema(problemSchema(Object.keys(ERRORS), paramField), schemas) } },
         },
       },
     },

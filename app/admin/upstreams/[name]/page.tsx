@@ -1,0 +1,76 @@
+import type { ReactNode } from 'react';
+import { actorWith, orNotFound } from '@/app/session';
+import { ActionForm } from '@/components/ui/action-form';
+import { LinkButton } from '@/components/ui/button';
+import { Card, Section } from '@/components/ui/card';
+import { ConfirmDialog } from '@/components/ui/form-dialog';
+import { formatCount } from '@/components/ui/format';
+import type { SearchParams } from '@/components/ui/href';
+import { PageHeader } from '@/components/ui/page-header';
+import { HealthBadge, HealthNotices } from '@/components/upstreams/health';
+import { OperationTable } from '@/components/upstreams/operation-table';
+import { SettingsFields } from '@/components/upstreams/settings-fields';
+import { ReplaceOperations } from '@/components/upstreams/source-dialogs';
+import { upstreamHealth } from '@/lib/upstreams/health';
+import { operationLines } from '@/lib/upstreams/lines';
+import { getUpstream } from '@/lib/upstreams/upstreams';
+import { removeUpstream, saveOperation, saveUpstream } from '../actions';
+
+export const metadata = { title: 'Upstream' };
+
+interface Props {
+  params: Promise<{ name: string }>;
+  searchParams: Promise<SearchParams>;
+}
+
+export default async function UpstreamPage({ params, searchParams }: Props): Promise<ReactNode> {
+  const actor = await actorWith('instance:manage');
+  const { name } = await params;
+  const upstream = await orNotFound(() => getUpstream(actor, name));
+  const health = upstreamHealth(actor, name);
+  const operations = formatCount(upstream.operations.length, 'operation');
+  const listed = upstream.source === 'list';
+  return (
+    <>
+      <PageHeader
+        back={{ href: '/admin/upstreams', label: 'Upstreams' }}
+        title={name}
+        badges={<HealthBadge health={health} />}
+        description={`/v1${upstream.prefix ?? ''} is forwarded to ${upstream.url}`}
+        actions={
+          <>
+            <LinkButton href="/docs/reference">View in the docs</LinkButton>
+            <ConfirmDialog
+              trigger="Delete"
+              triggerStyle={{ variant: 'danger' }}
+              title={`Delete “${name}”?`}
+              description={`Calls to its ${operations} get 404 from the next request. Their records stay; its secret headers and edits are lost.`}
+              action={removeUpstream.bind(null, name)}
+              submit="Delete upstream"
+            />
+          </>
+        }
+      />
+      <HealthNotices health={health} />
+      <Section
+        title="Operations"
+        description={`${operations}, ${listed ? 'listed by hand' : 'from an OpenAPI file'}.`}
+        actions={<ReplaceOperations name={name} lines={listed ? operationLines(upstream) : undefined} />}
+      >
+        <OperationTable
+          operations={upstream.operations}
+          path={`/admin/upstreams/${name}`}
+          params={await searchParams}
+          save={saveOperation.bind(null, name)}
+        />
+      </Section>
+      <Section title="Settings" description="A change holds from the next request.">
+        <Card>
+          <ActionForm action={saveUpstream.bind(null, name)} submit="Save settings" success="Saved">
+            <SettingsFields key={upstream.updated_at} upstream={upstream} />
+          </ActionForm>
+        </Card>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import type { ReactNode } from 'react';
+import { Topic } from '@/components/docs/topic';
+import { PageHeader } from '@/components/ui/page-header';
+import { Table } from '@/components/ui/table';
+import { TextLink } from '@/components/ui/text-link';
+import { REFUSAL_HEADERS, RESPONSE_HEADERS } from '@/lib/api/docs/catalogue';
+import { describeLimit } from '@/lib/meter/describe-limit';
+import { settings } from '@/lib/settings/settings';
+
+export const metadata = { title: 'Limits' };
+
+export default function LimitsPage(): ReactNode {
+  const { keyless_rate, cost_zero_rate } = settings();
+  return (
+    <>
+      <PageHeader title="Limits" description="What is counted, how to see what is left, and how to get more." />
+
+      <Topic id="how" title="How limits apply">
+        <p>
+          Your <TextLink href="/docs#plans">plan</TextLink> has one or more limits. A request is served only if it fits
+          all of them; otherwise it gets a 429 and spends nothing.
+        </p>
+        <ul>
+          <li>
+            <strong>Day and month limits follow the UTC calendar.</strong> They start afresh at 00:00 UTC, and unused
+            requests do not carry over.
+          </li>
+          <li>
+            <strong>A limit per so many seconds slides.</strong> It looks back that far from each request, so room comes
+            back as earlier requests age, not on the minute.
+          </li>
+          <li>
+            <strong>A workspace’s live keys share its limits.</strong> A limit on a key counts that key alone. You can
+            set one yourself, so that one application cannot starve the others.
+          </li>
+          <li>
+            <strong>Without a valid key,</strong> an address gets{' '}
+            {describeLimit({ window: 'sliding', ...keyless_rate })}, each answered with 401, and then 429. That never
+            affects requests with a key.
+          </li>
+        </ul>
+      </Topic>
+
+      <Topic id="counted" title="What counts">
+        <p>
+          A request counts as 1, unless the <TextLink href="/docs/reference">reference</TextLink> gives its operation
+          another cost. Once it is admitted it counts whatever the answer, a 400, a 304 or a 404 for a missing record
+          included. Requests that we refuse for their key, path or method do not count, and when we answer 500, 502 or
+          503 ourselves, your day and month quota is given back.
+        </p>
+        <p>
+          <code>GET /v1/usage</code> lists each of your limits with what is left of it. It costs nothing and works when
+          your quota is spent. Such free calls have a limit of their own:{' '}
+          {describeLimit({ window: 'sliding', ...cost_zero_rate })}.
+        </p>
+      </Topic>
+
+      <Topic id="headers" title="Response headers">
+        <p>
+          Every answer to a working key carries these, errors too. Limit, Remaining and Reset describe one limit: the
+          one that refused the request, else one with nothing left, else the tightest day limit, else the one with the
+          least left.
+        </p>
+        <Table
+          label="Response headers"
+          rows={Object.entries({ ...RESPONSE_HEADERS, ...REFUSAL_HEADERS })}
+          rowKey={([name]) => name}
+          columns={[
+            { header: 'Header', className: 'sm:whitespace-nowrap', cell: ([name]) => <code>{name}</code> },
+            { header: 'Meaning', cell: ([, { description }]) => description },
+          ]}
+        />
+        <p>
+          How a reset is written is a setting of each key. Only you change it, so a change of plan never breaks your
+          parser. Send <code>X-Correlation-Id</code> with an ID of your own, and you can find the request by it in your
+          log.
+        </p>
+      </Topic>
+
+      <Topic id="more" title="Ask for more">
+        <p>
+          Open Plan in your <TextLink href="/">dashboard</TextLink> to compare plans, or write to us under Messages. Say
+          how many requests you expect a day and at the peak, and from when. We can move you to another plan, set a
+          custom limit, or add a one-off boost to the current day or month. Each holds from the next request, with the
+          keys that you have.
+        </p>
+      </Topic>
+    </>
+  );
+}

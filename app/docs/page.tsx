@@ -1,0 +1,89 @@
+import type { ReactNode } from 'react';
+import { PlanTable } from '@/components/docs/plan-table';
+import { SnippetTabs } from '@/components/docs/snippet-tabs';
+import { Topic } from '@/components/docs/topic';
+import type { SearchParams } from '@/components/ui/href';
+import { PageHeader } from '@/components/ui/page-header';
+import { TextLink } from '@/components/ui/text-link';
+import { firstRequest } from '@/lib/api/docs/snippets';
+import { describeLimit } from '@/lib/meter/describe-limit';
+import { allPlans } from '@/lib/plans/plan';
+import { settings } from '@/lib/settings/settings';
+
+export const metadata = { title: 'API docs' };
+
+export default async function DocsPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+  const { provider_name, feed_enabled, key_header, default_plan, sandbox_client_rate, sandbox_workspace_rate } =
+    settings();
+  return (
+    <>
+      <PageHeader title={`${provider_name} API`} description="From a new key to a first answer, in a minute." />
+
+      <Topic id="first-request" title="Make a first request">
+        <p>
+          Create a key under API keys in your <TextLink href="/">dashboard</TextLink>, put it in the environment
+          variable <code>API_KEY</code>, and run this:
+        </p>
+        <SnippetTabs snippets={firstRequest()} path="/docs" params={await searchParams} />
+        <p>
+          {feed_enabled && (
+            <>
+              With a live key, the answer holds the draws that the <TextLink href="/results">results page</TextLink>{' '}
+              shows.{' '}
+            </>
+          )}
+          The <TextLink href="/docs/reference">API reference</TextLink> lists every operation and lets you try it, and
+          the <TextLink href="/status">status page</TextLink> tells whether the service is well.
+        </p>
+      </Topic>
+
+      <Topic id="authentication" title="Authentication">
+        <p>
+          Send your key as <code>X-API-Key: tg_live_…</code> or <code>Authorization: Bearer tg_live_…</code>
+          {key_header && (
+            <>
+              , or in <code>{key_header}</code>
+            </>
+          )}
+          . A key in the URL is not accepted, because URLs end up in logs.
+        </p>
+        <ul>
+          <li>
+            <strong>A key is shown once.</strong> Keep it on your server, out of source control and out of anything that
+            runs in a visitor’s browser.
+          </li>
+          <li>
+            <strong>Give each application its own key,</strong> with only the scopes that it needs. A key can also have
+            a daily limit, an expiry and a list of allowed addresses.
+          </li>
+          <li>
+            <strong>Roll a key to change its secret.</strong> The old secret can go on working for up to 7 days while
+            you deploy the new one. If a key has leaked, roll it with no grace or revoke it: both hold from the next
+            request.
+          </li>
+        </ul>
+      </Topic>
+
+      <Topic id="sandbox" title="Sandbox keys">
+        <p>
+          A sandbox key starts with <code>tg_test_</code>. It spends none of your quota and never sees live data, so use
+          it in development and tests.{feed_enabled && ' Results come from sample games.'} An operation with no sandbox
+          answers <TextLink href="/docs/errors#SANDBOX_UNAVAILABLE">SANDBOX_UNAVAILABLE</TextLink>.
+        </p>
+        <p>
+          In the sandbox, each of your addresses gets {describeLimit({ window: 'sliding', ...sandbox_client_rate })},
+          and your workspace as a whole {describeLimit({ window: 'sliding', ...sandbox_workspace_rate })}.
+        </p>
+      </Topic>
+
+      <Topic id="plans" title="Plans">
+        <PlanTable plans={await allPlans()} defaultPlan={default_plan} />
+        <p>
+          Your dashboard shows the limits of your own workspace, which may be custom ones. Read{' '}
+          <TextLink href="/docs/limits">how limits apply</TextLink> and{' '}
+          <TextLink href="/docs/limits#more">how to ask for more</TextLink>.
+        </p>
+      </Topic>
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { LimitList } from '@/components/plans/limit-list';
+import { Badge } from '@/components/ui/badge';
+import { Table } from '@/components/ui/table';
+import type { Plan } from '@/lib/plans/plan';
+
+export function PlanTable({ plans, defaultPlan }: { plans: Plan[]; defaultPlan: string }): ReactNode {
+  return (
+    <Table
+      label="Plans"
+      rows={plans.filter(({ listed, slug }) => listed || slug === defaultPlan)}
+      rowKey={({ slug }) => slug}
+      columns={[
+        {
+          header: 'Plan',
+          cell: ({ name, slug }) => (
+            <span className="flex flex-wrap items-center gap-x-2 font-medium">
+              {name}
+              {slug === defaultPlan && <Badge tone="accent">Where you start</Badge>}
+            </span>
+          ),
+        },
+        { header: 'Limits', cell: ({ limits }) => <LimitList limits={limits} /> },
+        {
+          header: 'Reset headers',
+          from: 'sm',
+          className: 'text-muted',
+          cell: ({ reset_format }) => (reset_format === 'iso' ? 'ISO 8601 time' : 'Seconds'),
+        },
+      ]}
+    />
+  );
+}

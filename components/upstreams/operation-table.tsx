@@ -1,0 +1,107 @@
+import Form from 'next/form';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Input } from '@/components/ui/field';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { formatNumber } from '@/components/ui/format';
+import type { SearchParams } from '@/components/ui/href';
+import { Pager } from '@/components/ui/pager';
+import { Table } from '@/components/ui/table';
+import type { ActionResult } from '@/lib/errors/action-result';
+import { MAX_COST } from '@/lib/meter/limit';
+import { type Route, routeName } from '@/lib/upstreams/route';
+import type { OperationView } from '@/lib/upstreams/schema';
+
+const PAGE_SIZE = 25;
+
+type Save = (route: Route, form: FormData) => Promise<ActionResult>;
+
+interface OperationTableProps {
+  operations: OperationView[];
+  path: string;
+  params: SearchParams;
+  save: Save;
+}
+
+export function OperationTable({ operations, path, params, save }: OperationTableProps): ReactNode {
+  const search = String(params.q ?? '').trim();
+  const found = operations.filter((one) =>
+    `${routeName(one)} ${one.scope} ${one.summary ?? ''}`.toLowerCase().includes(search.toLowerCase()),
+  );
+  const start = Math.max(Number(params.cursor) || 0, 0);
+  const end = start + PAGE_SIZE;
+  return (
+    <>
+      {(search || operations.length > PAGE_SIZE) && (
+        <Form action={path} scroll={false} prefetch={false} role="search" className="max-w-sm">
+          <Input
+            hideLabel
+            label="Find an operation"
+            name="q"
+            type="search"
+            defaultValue={search}
+            placeholder="Find by path, scope or summary"
+          />
+        </Form>
+      )}
+      <Table
+        label="Operations"
+        rows={found.slice(start, end)}
+        rowKey={routeName}
+        empty={<EmptyState title="No operation matches" />}
+        columns={[
+          { header: 'Operation', cell: (operation) => <OperationName operation={operation} /> },
+          { header: 'Scope', from: 'sm', cell: ({ scope }) => <code>{scope}</code> },
+          { header: 'Cost', align: 'right', cell: ({ cost }) => formatNumber(cost) },
+          {
+            header: 'Actions',
+            hideHeader: true,
+            align: 'right',
+            className: 'w-px',
+            cell: (operation) => <EditOperation operation={operation} save={save} />,
+          },
+        ]}
+      />
+      <Pager path={path} params={params} nextCursor={end < found.length ? String(end) : null} />
+    </>
+  );
+}
+
+function OperationName({ operation }: { operation: OperationView }): ReactNode {
+  return (
+    <div className="flex items-baseline gap-x-2 max-sm:flex-col">
+      <code className="w-14 shrink-0 font-semibold text-muted">{operation.method}</code>
+      <div className="min-w-0 wrap-anywhere">
+        <code className="mr-2">{operation.path}</code>
+        {operation.edited && <Badge tone="accent">Edited</Badge>}
+        {operation.summary && <p className="text-muted">{operation.summary}</p>}
+      </div>
+    </div>
+  );
+}
+
+function EditOperation({ operation, save }: { operation: OperationView; save: Save }): ReactNode {
+  const { method, path, scope, cost } = operation;
+  return (
+    <FormDialog
+      trigger="Edit"
+      triggerStyle={{ size: 'sm', 'aria-label': `Edit ${routeName(operation)}` }}
+      title={<span className="wrap-anywhere">{routeName(operation)}</span>}
+      description="An edit outlives the next upload. Empty a field to go back to what was declared."
+      action={save.bind(null, { method, path })}
+      submit="Save"
+    >
+      <Input label="Scope" name="scope" defaultValue={scope} hint="A key needs this scope, or *, to call it." />
+      <Input
+        label="Cost"
+        name="cost"
+        type="number"
+        min={0}
+        max={MAX_COST}
+        defaultValue={cost}
+        hint="How many requests one call counts as. With 0 it is free."
+      />
+    </FormDialog>
+  );
+}
