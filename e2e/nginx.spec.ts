@@ -126,7 +126,7 @@ test('a session works on whichever instance is up', async ({ page }) => {
 
   // A write passes the origin check through the proxy.
   await page.goto(`${site}/w/${workspaceId}/keys`);
-  await page.getByRole('button', { name: /owner@example.com|account/i }).click();
+  await page.getByRole('button', { name: 'account menu' }).click();
   await page.getByRole('menuitem', { name: 'Sign out' }).click();
   await expect(page).toHaveURL(/\/sign-in/);
 });
