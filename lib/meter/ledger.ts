@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '@/lib/process/log';
 import { metrics } from '@/lib/process/metrics';
+import { storeAnswered } from '@/lib/store/mirror';
 import type { Store } from '@/lib/store/store';
 import { Committer } from './committer';
 import type { Entry, Posting } from './entry';
@@ -101,6 +102,7 @@ export class Ledger {
   private finish(tickets: Ticket[]): void {
     if (this.failing) log.info('The store takes commits again.');
     this.failing = false;
+    storeAnswered();
     const inTime: Entry[] = [];
     for (const ticket of tickets) {
       if (!ticket.settled) inTime.push(ticket.entry);

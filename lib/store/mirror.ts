@@ -49,7 +49,7 @@ export function refreshMirrors(): Promise<void> {
   const refresh = state.turn.then(async () => {
     state.askedAt ??= performance.now();
     const revisions = await store().prisma.revision.findMany();
-    state.askedAt = null;
+    storeAnswered();
     for (const [name, copy] of state.copies) {
       const version = revisions.find((revision) => revision.name === name)?.version ?? 0;
       if (version !== copy.version) Object.assign(copy, { value: await copy.load(), version });
@@ -77,4 +77,8 @@ export async function watchMirrors(): Promise<() => Promise<void>> {
 /** Whether the store has left the poll unanswered for some seconds. Pages then say so at once instead of waiting. */
 export function storeIsSilent(): boolean {
   return state.askedAt !== null && performance.now() - state.askedAt > SILENCE_MS;
+}
+
+export function storeAnswered(): void {
+  state.askedAt = null;
 }

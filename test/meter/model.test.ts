@@ -1,0 +1,125 @@
+import { createServer } from 'node:http';
+import fc from 'fast-check';
+import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { operations } from '@/cli/server/operations';
+import { serveV1 } from '@/lib/api/pipeline/serve';
+import { Ledger } from '@/lib/meter/ledger';
+import { readQuota } from '@/lib/meter/quota';
+import { clientAddressReader } from '@/lib/net/client-address';
+import { store } from '@/lib/store/store';
+import { type Answer, clientFor } from '../support/client';
+import { allRecords, daily, LATEST, many, monthly, publishDraw, sliding } from '../support/metering';
+import { freePort, listen } from '../support/ports';
+import { useServer } from '../support/server';
+import { useUpstream } from '../support/upstream';
+import { NaiveMeter } from './naive-meter';
+
+// The embedded store takes this process's clock, which the test sets. A second ledger on it makes batches conflict.
+const api = useServer('embedded');
+const upstream = useUpstream();
+let otherUrl = '';
+const other = clientFor(() => otherUrl);
+let stopOther: () => Promise<void>;
+
+const CALLS = [
+  { path: LATEST, cost: 1, status: 200 },
+  { path: '/v1/results/history', cost: 1, status: 400 },
+  { path: '/v1/usage', cost: 0, status: 200 },
+  { path: '/v1/three', cost: 3, status: 200 },
+  { path: '/v1/broken', cost: 2, status: 502 },
+];
+
+beforeAll(async () => {
+  await publishDraw(api);
+  await api.must('PATCH', '/settings', { record_retention_days: 3650, totals_retention_months: 120 });
+  await api.must('PUT', '/upstreams/up', { url: upstream.url, operations: [{ method: 'GET', path: '/three', cost: 3 }] });
+  await api.must('PUT', '/upstreams/down', { url: `http://127.0.0.1:${await freePort()}`, operations: [{ method: 'GET', path: '/broken', cost: 2 }] });
+  const ledger = new Ledger(store());
+  const server = createServer(serveV1(ledger, operations, clientAddressReader([])));
+  otherUrl = `http://127.0.0.1:${await listen(server)}`;
+  stopOther = () => (server.close().closeAllConnections(), ledger.close());
+  vi.useFakeTimers({ toFake: ['Date'] });
+});
+afterAll(() => (vi.useRealTimers(), stopOther()));
+
+const scope = fc.constantFrom('workspace', 'workspace', 'api_key');
+const limit = fc.oneof(
+  fc.tuple(fc.integer({ min: 0, max: 25 }), scope).map((args) => daily(...args)),
+  fc.tuple(fc.integer({ min: 2, max: 60 }), scope).map((args) => monthly(...args)),
+  fc.tuple(fc.integer({ min: 1, max: 12 }), fc.constantFrom(1, 10, 60, 3600), scope).map((args) => sliding(...args)),
+);
+const plan = fc.uniqueArray(limit, { minLength: 1, maxLength: 4, selector: (one) => JSON.stringify({ ...one, limit: 0 }) });
+const key = fc.constantFrom(0, 1);
+const step = fc.oneof(
+  { weight: 12, arbitrary: fc.record({ call: fc.constantFrom(...CALLS, CALLS[0]!), key, count: fc.integer({ min: 1, max: 7 }) }) },
+  { weight: 4, arbitrary: fc.record({ waitMs: fc.constantFrom(1000, 1100, 9100, 59_000, 60_000, 3_600_000, 86_400_000, 3 * 604_800_000) }) },
+  { weight: 2, arbitrary: fc.record({ toMidnight: fc.constantFrom(-1, 0) }) },
+  { weight: 2, arbitrary: fc.record({ obeyRetryAfter: fc.constant(true) }) },
+  { weight: 1, arbitrary: fc.record({ plan }) },
+  { weight: 2, arbitrary: fc.record({ overrides: fc.array(fc.record({ limit, lastsMs: fc.constantFrom(null, 5000, 100_000, 90_000_000) }), { maxLength: 3 }) }) },
+  { weight: 1, arbitrary: fc.record({ boost: fc.constantFrom('utc_day', 'utc_month'), amount: fc.integer({ min: 1, max: 9 }) }) },
+  { weight: 1, arbitrary: fc.record({ dailyLimit: fc.option(fc.integer({ min: 1, max: 9 })), key }) },
+  { weight: 1, arbitrary: fc.record({ roll: key }) },
+);
+const start = fc.constantFrom('2028-02-28T23:59:00Z', '2028-02-29T23:59:30Z', '2027-12-31T23:00:00Z', '2027-04-30T12:00:59Z');
+
+/** What the model predicts of an answer. */
+function observed({ status, headers }: Answer, like: object) {
+  const seen = Object.fromEntries(Object.keys(like).map((name) => [name, headers.get(name)]));
+  return JSON.stringify({ ...seen, status, 'ratelimit-policy': headers.get('ratelimit-policy')?.replace(/;w=\d+/g, '') });
+}
+
+it('decides as a naive model does, and its counters, totals and log agree', { timeout: 600_000 }, async () => {
+  const seen = new Set<number>();
+  const property = fc.asyncProperty(start, plan, fc.array(step, { minLength: 30, maxLength: 50 }), async (startsAt, limits, steps) => {
+    vi.setSystemTime(startsAt);
+    const model = new NaiveMeter();
+    const putPlan = (next: typeof limits) => api.must('PUT', '/plans/model', { name: 'Model', reset_format: 'iso', limits: (model.plan = next) });
+    await putPlan(limits);
+    const workspace = await api.must('POST', '/workspaces', { name: 'Model', plan: 'model' });
+    const keys = await many(2, (index) => api.must('POST', `/workspaces/${workspace.id}/keys`, { name: 'Key', reset_format: ['iso', 'unix'][index] }), 1);
+    let [requests, retryAt] = [0, 0];
+
+    for (const next of steps) {
+      const now = Date.now();
+      if ('call' in next) {
+        const { path, cost, status } = next.call;
+        // A failing call holds its charge for a moment, so what those beside it see depends on timing.
+        const answers = await many(next.count, () => (requests++ % 2 ? api : other).call(path, keys[next.key].secret), status === 502 ? 1 : next.count);
+        const expected = answers.map(() => model.call(next.key, cost, status, now));
+        expect(answers.map((answer) => observed(answer, expected[0]!)).sort()).toEqual(expected.map((one) => JSON.stringify(one)).sort());
+        for (const answer of answers) {
+          seen.add(answer.status);
+          if (answer.status !== 429) continue;
+          retryAt = now + Number(answer.headers.get('retry-after')) * 1000;
+          const left = model.blocking(next.key, cost, retryAt);
+          expect(left.length === 0 || left.some((one) => cost > one.limit)).toBe(true);
+          if (model.overrides.every((one) => !one.expires_at)) expect(model.blocking(next.key, cost, retryAt - 1000)).not.toEqual([]);
+        }
+      } else if ('waitMs' in next) vi.setSystemTime(now + next.waitMs);
+      else if ('toMidnight' in next) vi.setSystemTime(new Date(now).setUTCHours(24, 0, 0, next.toMidnight));
+      else if ('obeyRetryAfter' in next) vi.setSystemTime(Math.max(now, retryAt));
+      else if ('plan' in next) await putPlan(next.plan);
+      else if ('overrides' in next) {
+        model.overrides = next.overrides.map(({ limit, lastsMs }) => ({ ...limit, ...(lastsMs && { expires_at: new Date(now + lastsMs).toISOString() }) }));
+        await api.must('PATCH', `/workspaces/${workspace.id}`, { overrides: model.overrides });
+      } else if ('boost' in next) {
+        const granted = await api.admin('POST', `/workspaces/${workspace.id}/boosts`, { window: next.boost, amount: next.amount, reason: 'Model' });
+        if (granted.status === 201) model.boosts.push({ window: next.boost, amount: next.amount, at: now });
+      } else if ('dailyLimit' in next) {
+        model.dailyLimits.set(next.key, next.dailyLimit);
+        await api.must('PATCH', `/keys/${keys[next.key].id}`, { daily_limit: next.dailyLimit });
+      } else keys[next.roll] = await api.must('POST', `/keys/${keys[next.roll].id}/roll`, { grace_seconds: 0 });
+    }
+
+    const sum = (rows: Record<string, number>[], name: string) => rows.reduce((total, row) => total + row[name]!, 0);
+    const records = await allRecords(api, `workspace_id=${workspace.id}`);
+    const range = `from=${startsAt.slice(0, 10)}&to=${new Date().toISOString().slice(0, 10)}`;
+    const totals = (await api.must('GET', `/workspaces/${workspace.id}/usage?group_by=day&limit=1000&${range}`)).data;
+    const quota = sum(model.spent as never, 'quota');
+    expect([records.length, sum(totals, 'requests'), sum(records, 'counted'), sum(totals, 'counted')]).toEqual([requests, requests, quota, quota]);
+    expect(await readQuota(workspace.id)).toMatchObject({ day: model.used(daily(0), 0, Date.now()), month: model.used(monthly(0), 0, Date.now()) });
+  });
+  await fc.assert(property, { seed: 20270104, numRuns: 30, endOnFailure: true });
+  expect([...seen].sort()).toEqual([200, 400, 403, 429, 502]);
+});
