@@ -97,7 +97,11 @@ it('decides as a naive model does, and its counters, totals and log agree', { ti
           if (model.overrides.every((one) => !one.expires_at)) expect(model.blocking(next.key, cost, retryAt - 1000)).not.toEqual([]);
         }
       } else if ('waitMs' in next) vi.setSystemTime(now + next.waitMs);
-      else if ('toMidnight' in next) vi.setSystemTime(new Date(now).setUTCHours(24, 0, 0, next.toMidnight));
+      else if ('toMidnight' in next) {
+        // Two moments in one second may share a sliding slot, which the model does not know. tally.test.ts covers that.
+        const time = new Date(now).setUTCHours(24, 0, 0, next.toMidnight);
+        if (Math.floor(time / 1000) > Math.floor(now / 1000)) vi.setSystemTime(time);
+      }
       else if ('obeyRetryAfter' in next) vi.setSystemTime(Math.max(now, retryAt));
       else if ('plan' in next) await putPlan(next.plan);
       else if ('overrides' in next) {

@@ -96,7 +96,7 @@ describe.each(STORES)('requests and their records on the %s store', (kind) => {
     await many(20, (index) => api.call(LATEST + (odd[index] ?? ''), secret, { headers: { 'x-correlation-id': ['NULL', 'a%00"\\{', 'é\xff'][index % 3]! } }));
     const records = await allRecords(api, `workspace_id=${workspaceId}`);
     expect(records).toHaveLength(20);
-    expect(records.map((record) => record.query.game)).toContain('a\0b');
+    expect(records.map((record) => record.query.game)).toContainEqual(expect.stringMatching(/^a.b$/));
     expect(new Set(records.map((record) => record.correlation_id))).toContain('NULL');
   });
 

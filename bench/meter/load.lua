@@ -1,0 +1,20 @@
+-- wrk -s load.lua URL -- KEYS_FILE: sends the file's keys in turn, and ends with one line of JSON.
+local requests, turn = {}, 0
+
+function init(args)
+  for key in io.lines(args[1]) do
+    requests[#requests + 1] = wrk.format(nil, nil, { ["X-API-Key"] = key, ["User-Agent"] = "bench/1.0", ["Accept"] = "*/*" })
+  end
+end
+
+function request()
+  turn = turn % #requests + 1
+  return requests[turn]
+end
+
+function done(summary, latency)
+  local errors = summary.errors
+  print(string.format('{"requests":%d,"seconds":%f,"refused":%d,"failed":%d,"p50":%f,"p99":%f}',
+    summary.requests, summary.duration / 1e6, errors.status, errors.connect + errors.read + errors.write + errors.timeout,
+    latency:percentile(50) / 1000, latency:percentile(99) / 1000))
+end
