@@ -1,7 +1,9 @@
 import { program } from 'commander';
 import { parseConfig, readEnvironment, setConfig } from '@/lib/process/config';
 import { manifest } from '@/lib/process/package-root';
+import { adoptCommand } from './commands/adopt';
 import { backupCommand } from './commands/backup';
+import { importCommand } from './commands/import';
 import { restoreCommand } from './commands/restore';
 import { demoCommand } from './commands/demo';
 import { signInLinkCommand } from './commands/sign-in-link';
@@ -20,6 +22,8 @@ program
 program.addCommand(startCommand);
 program.addCommand(demoCommand);
 program.addCommand(signInLinkCommand);
+program.addCommand(importCommand);
+program.addCommand(adoptCommand);
 program.addCommand(backupCommand);
 program.addCommand(restoreCommand);
 

@@ -17,10 +17,10 @@ export interface Act {
 }
 
 /** Call inside the transaction that makes the change. */
-export async function audit(actor: Actor, act: Act): Promise<void> {
+export async function audit(actor: Actor, ...acts: Act[]): Promise<void> {
   const by =
     actor.kind === 'person'
       ? { actorKind: actor.staffRole ? 'staff' : 'member', actorName: actor.email }
       : { actorKind: actor.kind, actorName: actor.name };
-  await db().auditEntry.create({ data: { id: newId('aud'), ...by, ...act }, select: { id: true } });
+  await db().auditEntry.createMany({ data: acts.map((act) => ({ id: newId('aud'), ...by, ...act })) });
 }

@@ -28,10 +28,12 @@ export async function existingUser(email: string): Promise<User> {
   return user;
 }
 
+export function newUser(email: string, name?: string): Pick<User, 'id' | 'email' | 'name' | 'emailVerified'> {
+  return { id: newId('usr'), email, name: name ?? email.slice(0, email.indexOf('@')), emailVerified: true };
+}
+
 export function createUser(email: string, name: string | undefined, emailVerified = true): Promise<User> {
-  return db().user.create({
-    data: { id: newId('usr'), email, name: name ?? email.slice(0, email.indexOf('@')), emailVerified },
-  });
+  return db().user.create({ data: { ...newUser(email, name), emailVerified } });
 }
 
 /** A member keeps the role that they have. */

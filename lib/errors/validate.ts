@@ -20,3 +20,8 @@ export function text(max: number): z.ZodString {
     .max(max, `must be at most ${max} characters`)
     .refine((value) => !value.includes('\0') && value.isWellFormed(), 'must not contain NUL or broken characters');
 }
+
+/** A switch in a query. Naming it with no value turns it on, so a bare `?dry_run` never writes. */
+export const flag = z
+  .stringbool({ truthy: ['', 'true', '1', 'yes', 'on'], falsy: ['false', '0', 'no', 'off'] })
+  .default(false);

@@ -70,6 +70,7 @@ export function* linesFrom({ chunks }: DrawList, begun: (line: string) => boolea
   }
 }
 
-export function newestLine({ chunks }: DrawList): string | undefined {
-  return chunks[0]?.split('\n', 1)[0];
+/** No more than a chunk holds. */
+export function newestLines({ chunks }: DrawList, count: number): string[] {
+  return chunks[0]?.split('\n', count) ?? [];
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { audit } from '@/lib/access/audit';
 import { authorize } from '@/lib/access/authorize';
-import { notFound } from '@/lib/errors/problem';
+import { notFound, Problem } from '@/lib/errors/problem';
 import { text, validate } from '@/lib/errors/validate';
 import type { Game as GameRow } from '@/lib/store/generated/client';
 import { type Page, pageQuery, toPage } from '@/lib/store/page';
@@ -13,6 +13,8 @@ import { type Columns, columnsSchema, importCounts } from './import/options';
 import { newestDraw } from './results';
 import { drawSchema } from './schemas';
 import { isStale } from './status';
+
+export const MAX_GAMES = 1000;
 
 const slugSchema = z
   .string()
@@ -86,6 +88,8 @@ export async function putGame(actor: Actor, slug: string, input: unknown): Promi
   const data = { ...fields, staleAfterHours: stale_after_hours, columns: columns === null ? {} : columns };
   const { row, created } = await changeFeed(async () => {
     const created = (await db().game.count({ where: { slug } })) === 0;
+    if (created && (await db().game.count()) >= MAX_GAMES)
+      throw new Problem('CONFLICT', 'The feed has at most 1,000 games. Delete one first.');
     await audit(actor, {
       action: created ? 'game.created' : 'game.changed',
       summary: `${created ? 'created' : 'changed'} the game “${fields.name}”`,
@@ -95,6 +99,21 @@ export async function putGame(actor: Actor, slug: string, input: unknown): Promi
     return { created, row: await db().game.upsert({ where: { slug }, create: { slug, ...data }, update: data }) };
   });
   return { game: toGame(row), created };
+}
+
+/** Like `putGame`, but it never changes a game that is there. */
+export async function createGame(actor: Actor, slug: string, input: unknown): Promise<Game> {
+  authorize(actor, 'instance:manage');
+  return changeFeed(async () => {
+    const { game, created } = await putGame(actor, slug, input);
+    if (!created) throw new Problem('CONFLICT', 'slug: another game has it', { param: 'slug' });
+    return game;
+  });
+}
+
+export async function forgetColumns(actor: Actor, slug: string): Promise<void> {
+  const { name, country, numbers, bonus, stale_after_hours } = await getGame(actor, slug);
+  await putGame(actor, slug, { name, country, numbers, bonus, stale_after_hours, columns: null });
 }
 
 export async function deleteGame(actor: Actor, slug: string): Promise<void> {

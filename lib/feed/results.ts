@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { notFound, Problem } from '@/lib/errors/problem';
 import { validate } from '@/lib/errors/validate';
-import { fromLine, newestLine } from './draw-line';
+import { fromLine, newestLines } from './draw-line';
 import type { Feed, FeedGame } from './feed';
 import {
   type countriesResponse,
@@ -33,9 +33,12 @@ export function toDraw(game: Pick<FeedGame, 'slug' | 'country'>, line: string): 
   return { game: game.slug, country: game.country, ...fromLine(line) };
 }
 
+export function newestDraws(game: FeedGame, count: number): Draw[] {
+  return newestLines(game.draws, count).map((line) => toDraw(game, line));
+}
+
 export function newestDraw(game: FeedGame): Draw | null {
-  const line = newestLine(game.draws);
-  return line === undefined ? null : toDraw(game, line);
+  return newestDraws(game, 1)[0] ?? null;
 }
 
 export function latestResults(feed: Feed, input: unknown): z.output<typeof latestResponse> {

@@ -1,6 +1,6 @@
 import { notFound } from '@/lib/errors/problem';
 import { Prisma } from '@/lib/store/generated/client';
-import { db, query, transaction } from '@/lib/store/store';
+import { db, execute, query, transaction } from '@/lib/store/store';
 import { now } from '@/lib/time/clock';
 import { TERMS_SQL } from './caller';
 import { decodeTallies, encodeTallies, newVersion, type StoredCounter, type Tallies, tallyOf } from './counter-row';
@@ -70,22 +70,29 @@ function toQuota({ terms, keys, counters: stored }: Row, time: number): Quota {
   };
 }
 
-/** Adds use from another system to a workspace's current month, once: a repeat adds only what `amount` has grown by. */
-export async function raiseMonthUse(workspaceRef: number, amount: number): Promise<void> {
+/**
+ * Adds use from another system to workspaces' current month, once: a repeat adds only what an amount has grown by.
+ * `amounts` is by workspace ref.
+ */
+export async function raiseMonthUse(amounts: ReadonlyMap<number, number>): Promise<void> {
+  if (amounts.size === 0) return;
   await transaction(async () => {
-    const id = workspaceRow(workspaceRef);
-    const [stored] = (await query<StoredCounter>(Prisma.sql`
-      INSERT INTO counter VALUES (${id}, 0, 0, '{}', timestamp 'epoch')
-      ON CONFLICT (id) DO UPDATE SET previous = counter.previous RETURNING tallies`)) as [StoredCounter];
-    const [tallies, time] = [decodeTallies(stored.tallies), now()];
-    const month = placeOf({ window: 'utc_month' }, workspaceRef, WHOLE_WORKSPACE);
-    const adopted = tallyOf(tallies, 'adopted');
-    const growth = Math.max(0, amount - usedIn(adopted, month, time));
-    for (const tally of [adopted, tallyOf(tallies, month.name)]) spend(tally, month, growth, time);
-    const { text, expiresAt } = encodeTallies(tallies, time);
-    await db().counter.update({
-      where: { id },
-      data: { version: newVersion(), tallies: text, expiresAt: new Date(expiresAt) },
+    const stored = await query<Pick<StoredCounter, 'id' | 'tallies'>>(Prisma.sql`
+      INSERT INTO counter SELECT id, 0, 0, '{}', timestamp 'epoch'
+      FROM unnest(${[...amounts.keys()].map(workspaceRow)}::text[]) id ORDER BY id COLLATE "C"
+      ON CONFLICT (id) DO UPDATE SET previous = counter.previous RETURNING id, tallies`);
+    const time = now();
+    const raised = [...amounts].map(([ref, amount]) => {
+      const month = placeOf({ window: 'utc_month' }, ref, WHOLE_WORKSPACE);
+      const tallies = decodeTallies(stored.find(({ id }) => id === month.row)?.tallies ?? '{}');
+      const adopted = tallyOf(tallies, 'adopted');
+      const growth = Math.max(0, amount - usedIn(adopted, month, time));
+      for (const tally of [adopted, tallyOf(tallies, month.name)]) spend(tally, month, growth, time);
+      const { text, expiresAt } = encodeTallies(tallies, time);
+      return Prisma.sql`(${month.row}, ${text}, ${new Date(expiresAt).toISOString()}::timestamp)`;
     });
+    await execute(Prisma.sql`
+      UPDATE counter SET version = ${newVersion()}::bigint, tallies = raised.tallies, expires_at = raised.expires_at
+      FROM (VALUES ${Prisma.join(raised)}) raised (id, tallies, expires_at) WHERE counter.id = raised.id`);
   });
 }

@@ -27,8 +27,12 @@ function findDelimiter(text: string): string {
 }
 
 /** Parses a slice at a time, and lets other work run between slices. */
-export async function readDelimited(text: string, onProgress?: (share: number) => void): Promise<Table> {
-  const { rows, add } = rowCollector();
+export async function readDelimited(
+  text: string,
+  maxRows: number,
+  onProgress?: (share: number) => void,
+): Promise<Table> {
+  const { rows, add } = rowCollector(maxRows);
   const parser = parse({ ...LENIENT, delimiter: findDelimiter(text), max_record_size: MAX_ROW_BYTES });
   const bytes = Buffer.from(text);
 

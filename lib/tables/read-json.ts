@@ -54,8 +54,8 @@ function toCell(value: unknown): string {
 }
 
 /** Nested objects give columns named by their path, such as `result.numbers`. */
-export function readJson(text: string): Table {
-  const { rows, add } = rowCollector();
+export function readJson(text: string, maxRows: number): Table {
+  const { rows, add } = rowCollector(maxRows);
   const columns = new Map<string, number>();
 
   function spread(object: Record<string, unknown>, prefix: string, depth: number, cells: string[]): string[] {

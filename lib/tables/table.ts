@@ -1,8 +1,7 @@
 import { Problem } from '@/lib/errors/problem';
 
-export const MAX_ROWS = 3_000_000;
-export const MAX_COLUMNS = 2000;
-export const MAX_CELLS = 30_000_000;
+const MAX_COLUMNS = 2000;
+const MAX_CELLS = 30_000_000;
 
 export interface Row {
   /** As a spreadsheet numbers it, or its place in a JSON list. */
@@ -33,7 +32,7 @@ export function quoted(cell: string): string {
 }
 
 /** Gathers rows, and refuses as soon as they pass a limit. */
-export function rowCollector(): { rows: Row[]; add(number: number, cells: string[]): void } {
+export function rowCollector(maxRows: number): { rows: Row[]; add(number: number, cells: string[]): void } {
   const rows: Row[] = [];
   let cellCount = 0;
   return {
@@ -41,8 +40,8 @@ export function rowCollector(): { rows: Row[]; add(number: number, cells: string
     add(number, cells) {
       cellCount += cells.length;
       if (cells.length > MAX_COLUMNS) throw rejectedRow(number, `it has more than ${MAX_COLUMNS} columns.`);
-      if (number > MAX_ROWS || cellCount > MAX_CELLS)
-        throw rejected('The file has more than 3 million rows or 30 million cells. Split it.');
+      if (number > maxRows) throw rejected(`The file has more than ${maxRows.toLocaleString('en-US')} rows. Split it.`);
+      if (cellCount > MAX_CELLS) throw rejected('The file has more than 30 million cells. Split it.');
       if (cells.some((cell) => cell !== '')) rows.push({ number, cells });
     },
   };

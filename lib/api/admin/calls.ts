@@ -1,4 +1,5 @@
 import { accessCalls, auditCalls } from './access';
+import { adoptionCalls } from './adoption';
 import type { Call } from './call';
 import { gameCalls } from './games';
 import { keyCalls } from './keys';
@@ -32,6 +33,7 @@ export const CALLS: Record<string, Call[]> = {
   Messages: messageCalls,
   Notifications: notificationCalls,
   Overview: overviewCalls,
+  'Moving in': adoptionCalls,
   Settings: settingsCalls,
   Metrics: metricsCalls,
 };

@@ -1,7 +1,8 @@
 import { deleteGame, gameInput, gameSchema, getGame, listGames, putGame } from '@/lib/feed/games';
 import { importDraws } from '@/lib/feed/import/import-draws';
-import { importOptions, importResult, MAX_DRAWS_FILE_BYTES } from '@/lib/feed/import/options';
+import { importOptions, importResult } from '@/lib/feed/import/options';
 import { undoImport } from '@/lib/feed/import/publish';
+import { MAX_DRAWS_FILE_BYTES } from '@/lib/feed/import/terms';
 import { pageQuery } from '@/lib/store/page';
 import { call, listOf, upserted } from './call';
 

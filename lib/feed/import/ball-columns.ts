@@ -5,10 +5,12 @@ import { type Column, type Counts, mostly, sampleOf, type Sheet } from './sheet'
 const LARGEST_BALL = 99;
 const ROWS_TO_SEE_A_PATTERN = 5;
 
-/** Columns such as `Ball 1` to `Ball 6` together, each family in the order of its ordinals. */
+/** Columns such as `Ball 1` to `Ball 6` together, in the order of their ordinals and up to the last one that is used. */
 function families(columns: Column[]): Column[][] {
-  const keys = [...new Set(columns.map((column) => column.family))];
-  return keys.map((key) => columns.filter((column) => column.family === key).sort((a, b) => a.ordinal - b.ordinal));
+  return [...new Set(columns.map((column) => column.family))]
+    .map((family) => columns.filter((column) => column.family === family).sort((a, b) => a.ordinal - b.ordinal))
+    .map((members) => members.slice(0, members.findLastIndex((column) => column.sample.length > 0) + 1))
+    .filter((members) => members.length > 0);
 }
 
 /** How many numbers the columns hold together, for each row of their sample. */
@@ -66,11 +68,10 @@ function windowsOf(run: Column[], game: Counts): Column[][] {
 export function numbersCandidates(sheet: Sheet, free: Column[], game: Counts): Column[][] {
   const fits = (columns: Column[]): boolean =>
     mostly(rowCounts(sheet, columns), (count) => count >= game.numbers && count <= game.numbers + game.bonus);
-  const filled = free.filter((column) => column.sample.length > 0);
-  const named = families(filled.filter((column) => column.role === 'numbers'));
+  const named = families(free.filter((column) => column.role === 'numbers'));
   const plain = named.filter(([column]) => column?.qualifier === '');
   // A game's own name, as in `Powerball Numbers`, reads like a bonus.
-  const lookAlikes = game.numbers > game.bonus ? families(filled.filter((column) => column.role === 'bonus')) : [];
+  const lookAlikes = game.numbers > game.bonus ? families(free.filter((column) => column.role === 'bonus')) : [];
   const tiers = [
     plain.filter(fits),
     [...named, ...lookAlikes].filter(fits),
@@ -78,8 +79,15 @@ export function numbersCandidates(sheet: Sheet, free: Column[], game: Counts): C
     plain.filter((columns) => holdsDigits(columns, game)),
   ];
   // When nothing fits, the likeliest columns still serve, so that the error names the row.
-  const likeliest = families(free.filter((column) => column.role === 'numbers' && column.qualifier === ''));
-  return tiers.find((tier) => tier.length > 0) ?? likeliest.sort((a, b) => b.length - a.length).slice(0, 1);
+  const unused = free.filter((column) => column.role === 'numbers' && column.qualifier === '');
+  const likeliest = plain.toSorted((a, b) => b.length - a.length)[0] ?? unused;
+  return tiers.find((tier) => tier.length > 0) ?? (likeliest.length > 0 ? [likeliest] : []);
+}
+
+/** Not a side game's long number, nor `Cash Value`. Stray text under a plain name stays, for the error to name its row. */
+function couldBeBonus(column: Column): boolean {
+  if (column.sample.length === 0 || holdsBalls(column)) return true;
+  return column.qualifier === '' && !mostly(column.sample, (cell) => readNumbers(cell) !== null);
 }
 
 /** Each way to find the bonus that goes with `numbers`. An empty list of columns is a reading with none. */
@@ -96,17 +104,14 @@ export function bonusCandidates(sheet: Sheet, free: Column[], numbers: Column[],
     ({ role, qualifier }) => role === 'numbers' && qualifier && qualifier !== own,
   );
   const ofThisDraw = named.filter(
-    (column) =>
-      !otherDraws.some((other) => other.qualifier === column.qualifier) &&
-      !mostly(column.sample, (cell) => readNumbers(cell)?.some((number) => number > LARGEST_BALL) ?? false),
+    (column) => couldBeBonus(column) && !otherDraws.some((other) => other.qualifier === column.qualifier),
   );
   const matching = ofThisDraw.filter((column) => column.qualifier === own);
-  const chosen = matching.length > 0 ? matching : ofThisDraw;
-  if (chosen.length > 0) {
-    const groups = families(chosen.filter((column) => column.sample.length > 0));
+  if (matching.length === 0 && inNumbers >= game.bonus) return [[]];
+  if (ofThisDraw.length > 0) {
+    const groups = families(matching.length > 0 ? matching : ofThisDraw);
     return groups.length < 2 || room(groups.flat()) ? [groups.flat()] : groups;
   }
-  if (inNumbers >= game.bonus) return [[]];
 
   const next = Math.max(...numbers.map((column) => column.index)) + 1;
   const runs = unnamedRuns(free);

@@ -5,7 +5,7 @@ export type Role = 'date' | 'year' | 'month' | 'day' | 'numbers' | 'bonus' | 'la
 
 export interface Meaning {
   role: Role;
-  /** The name without its ordinal. `Ball 1` to `Ball 6` share a family. */
+  /** The name without its ordinal. `Ball 1` to `Ball 6` share a family, and a bare `Ball` is not of it. */
   family: string;
   ordinal: number;
   /** The words that say which draw the column is of, such as `midday`. Empty for a plain name. */
@@ -53,8 +53,9 @@ function ordinalOf(text: string): number | null {
   return Math.max(ORDINALS.indexOf(text), CARDINALS.indexOf(text)) + 1 || null;
 }
 
-export function meaningOf(name: string): Meaning {
-  const all = nameWords(name.replace(/power\W*play/i, 'powerplay'));
+export function meaningOf(written: string): Meaning {
+  const name = written.replace(/power[\W_]*play/i, 'powerplay');
+  const all = nameWords(name);
   const digitsAt = all.findLastIndex((each) => /^\d/.test(each));
   const ordinalAt = digitsAt >= 0 ? digitsAt : all.findIndex((each) => ordinalOf(each) !== null);
   const words = all.filter((each, index) => index !== ordinalAt && !FILLER.test(each));
@@ -68,7 +69,7 @@ export function meaningOf(name: string): Meaning {
   const qualifies = (each: string): boolean => !roleIn([each]) && (role === 'numbers' || !OF_THE_DRAW.test(each));
   return {
     role,
-    family: words.join(' '),
+    family: [...words, ...(ordinalAt < 0 ? [] : ['#'])].join(' '),
     ordinal: ordinalOf(all[ordinalAt] ?? '') ?? 0,
     qualifier: words.filter(qualifies).join(' '),
   };

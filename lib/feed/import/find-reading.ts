@@ -4,19 +4,19 @@ import { dateCandidates, inCalendarOrder } from './date-columns';
 import { columnList, describeColumns, namedColumns } from './named-columns';
 import type { Columns } from './options';
 import { cellsOf, type Column, type Counts, type Sheet } from './sheet';
+import { type Part, PARTS } from './terms';
 
-const PARTS = ['date', 'numbers', 'bonus', 'label'] as const;
 /** A handful of candidates for each part is enough to show that a file reads in two ways. */
 const MAX_CANDIDATES = 6;
 
 /** Which columns hold which part of a draw. */
-export type Reading = Record<(typeof PARTS)[number], Column[]>;
+export type Reading = Record<Part, Column[]>;
 
 export function toColumns(sheet: Sheet, reading: Reading): Columns {
   return Object.fromEntries(PARTS.map((part) => [part, columnList(sheet, reading[part])]));
 }
 
-function differences(sheet: Sheet, a: Reading, b: Reading): (typeof PARTS)[number][] {
+function differences(sheet: Sheet, a: Reading, b: Reading): Part[] {
   return PARTS.filter((part) => sheet.rows.some((row) => `${cellsOf(row, a[part])}` !== `${cellsOf(row, b[part])}`));
 }
 

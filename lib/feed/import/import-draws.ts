@@ -7,7 +7,7 @@ import { refreshMirrors } from '@/lib/store/mirror';
 import { drawsOf, liveFeed } from '../feed';
 import { gameRow } from '../games';
 import { toDraw } from '../results';
-import { type Columns, importOptions, type ImportResult, MAX_DRAWS_FILE_BYTES } from './options';
+import { type Columns, columnsSchema, importOptions, type ImportResult } from './options';
 import { type ImportWatcher, planInWorker } from './plan-in-worker';
 import { publishImport } from './publish';
 
@@ -15,12 +15,6 @@ const ATTEMPTS = 10;
 
 /** Imports take turns in a process, which bounds their memory. */
 const queue = shared('imports', () => ({ turn: Promise.resolve() as Promise<unknown> }));
-
-/** Callers that know a file’s size ask before they read it. */
-export function checkFileSize(bytes: number): void {
-  if (bytes > MAX_DRAWS_FILE_BYTES)
-    throw new Problem('BODY_TOO_LARGE', 'A file of draws may be at most 50 MB. Split it.');
-}
 
 /** All or nothing: the draws show only when the new snapshot is published. */
 export async function importDraws(
@@ -31,11 +25,12 @@ export async function importDraws(
   watcher: ImportWatcher = {},
 ): Promise<ImportResult> {
   authorize(actor, 'instance:manage');
-  const given = Object.entries(input).filter(([name, value]) => name === 'dry_run' || (value ?? '') !== '');
+  const given = Object.entries(input).filter(
+    ([name, value]) => value != null && (value !== '' || !(name in columnsSchema.shape)),
+  );
   const { dry_run, remember, ...named } = validate(importOptions, Object.fromEntries(given));
   if (named.label_value && named.label && named.label !== 'none')
     throw invalid('label_value', 'label_value: give either it or label, not both');
-  checkFileSize(bytes.length);
 
   /** Null when another instance changed the game meanwhile. */
   async function attempt(): Promise<ImportResult | null> {

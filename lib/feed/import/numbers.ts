@@ -5,6 +5,7 @@ const MAX_CELL_LENGTH = 2000;
 const SEPARATORS = /[\s,;|/+*:·()[\]]+/;
 
 function parts(cell: string): string[] {
+  if (wholeNumber(cell) !== null) return [cell];
   // Dashes and dots separate only where they do so throughout: `3 -4` and `1.5` are not two numbers.
   if (/^\d\d?(\.\d\d?){2,}$/.test(cell)) return cell.split('.');
   const dashed = /^-?\d+(-\d+)+-?([\s+].*)?$/.test(cell);

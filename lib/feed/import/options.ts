@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { text } from '@/lib/errors/validate';
+import { flag, text } from '@/lib/errors/validate';
 import { MAX_LABEL_LENGTH } from '../draw-line';
 import { drawSchema, snapshotSchema } from '../schemas';
 import { DATE_ORDERS } from './dates';
-
-export const MAX_DRAWS_FILE_BYTES = 50 * 1024 * 1024;
+import { PARTS } from './terms';
 
 const columnList = (what: string): z.ZodOptional<z.ZodString> =>
   text(4000).optional().describe(`${what}: column names or 1-based positions, with commas between them.`);
@@ -22,11 +21,6 @@ export const columnsSchema = z.strictObject({
 
 export type Columns = z.output<typeof columnsSchema>;
 
-/** A bare `?dry_run` must not import. */
-const flag = z
-  .stringbool({ truthy: ['', 'true', '1', 'yes', 'on'], falsy: ['false', '0', 'no', 'off'] })
-  .default(false);
-
 export const importOptions = columnsSchema.extend({
   dry_run: flag.describe('Check the file and count, but change nothing.'),
   remember: flag.describe('Read this game’s later files the same way.'),
@@ -39,7 +33,11 @@ export const importCounts = z.object({
   skipped: z.int().describe('Rows with no numbers.'),
 });
 
-const fileHead = z.object({ names: z.array(z.string()), rows: z.array(z.array(z.string())) });
+const fileHead = z.object({
+  names: z.array(z.string()),
+  parts: z.array(z.enum(PARTS).nullable()).optional().describe('What each column was read as.'),
+  rows: z.array(z.array(z.string())),
+});
 
 export const importResult = importCounts.extend({
   snapshot: snapshotSchema.nullable().describe('The one now in service. An import that changes no draw keeps it.'),
@@ -52,8 +50,3 @@ export const importResult = importCounts.extend({
 
 export type FileHead = z.output<typeof fileHead>;
 export type ImportResult = z.output<typeof importResult>;
-
-export interface Progress {
-  step: 'reading' | 'checking' | 'storing';
-  percent: number;
-}

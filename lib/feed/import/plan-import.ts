@@ -4,10 +4,12 @@ import { rejected } from '@/lib/tables/table';
 import type { DrawList } from '../draw-line';
 import { findReading, toColumns } from './find-reading';
 import { type Merged, mergeDraws } from './merge-draws';
-import type { Columns, FileHead, Progress } from './options';
+import type { Columns, FileHead } from './options';
 import { readDraws } from './read-draws';
 import { cellsOf, type Counts, type Sheet, toSheet } from './sheet';
+import { PARTS, type Progress } from './terms';
 
+const MAX_ROWS = 3_000_000;
 const SHOWN = { rows: 5, columns: 100, characters: 60 };
 
 export interface ImportRequest {
@@ -40,6 +42,7 @@ export async function planImport(
   onProgress: (progress: Progress) => void = () => undefined,
 ): Promise<ImportPlan> {
   const table = await readTable(bytes, {
+    maxRows: MAX_ROWS,
     encoding: columns.encoding,
     onProgress: (share) => onProgress({ step: 'reading', percent: Math.floor(share * 100) }),
   });
@@ -49,6 +52,8 @@ export async function planImport(
   try {
     if (sheet.rows.length === 0) throw rejected('The file has a header but no rows.');
     const reading = findReading(sheet, game, columns);
+    const shown = sheet.columns.slice(0, SHOWN.columns);
+    file.parts = shown.map((column) => PARTS.find((part) => reading[part].includes(column)) ?? null);
     const { draws, skipped, dateOrder } = readDraws(sheet, reading, game, columns);
     onProgress({ step: 'checking', percent: 70 });
     return {

@@ -2,8 +2,8 @@ import { on } from 'node:events';
 import { Problem } from '@/lib/errors/problem';
 import { packageFile } from '@/lib/process/package-root';
 import { rejected } from '@/lib/tables/table';
-import type { Progress } from './options';
 import type { ImportPlan, ImportRequest } from './plan-import';
+import type { Progress } from './terms';
 import type { FromWorker } from './worker';
 
 const MAX_HEAP_MB = 3072;

@@ -35,7 +35,7 @@ export function cellsOf(row: Row, columns: readonly Column[]): string[] {
 export function sampleOf({ rows }: Pick<Sheet, 'rows'>, columns: readonly Pick<Column, 'index'>[]): string[][] {
   const sample = [];
   for (const { cells } of rows) {
-    if (columns.some(({ index }) => !isBlank(cells[index] ?? '')))
+    if (columns.some(({ index }) => cells[index] && !isBlank(cells[index])))
       sample.push(columns.map(({ index }) => cells[index] ?? ''));
     if (sample.length === SAMPLE_ROWS) break;
   }
@@ -51,36 +51,48 @@ function isFullDate(cell: string): boolean {
   return /\d{4}/.test(cell) && Object.values(readDate(cell)).some(Boolean);
 }
 
-function holdsDraw({ cells }: Row, game: Counts): boolean {
-  const numbers = cells.filter((cell) => !isFullDate(cell)).flatMap((cell) => readNumbers(cell) ?? []);
-  const namesDate = cells.some((cell) => {
-    const { role, qualifier } = meaningOf(cell);
-    return role === 'date' && qualifier === '';
-  });
-  return numbers.length >= game.numbers && !namesDate;
+function namesDate(cells: string[]): boolean {
+  return cells.some((cell) => meaningOf(cell).role === 'date');
+}
+
+function filled({ cells }: Row): string[] {
+  return cells.filter(Boolean);
+}
+
+function holdsDraw(row: Row, game: Counts): boolean {
+  const lists = filled(row).map((cell) => (isFullDate(cell) ? [] : (readNumbers(cell) ?? [])));
+  // A header may number its columns: `Date, 1, 2, 3`.
+  if (lists.every((list) => list.length < 2) && namesDate(row.cells)) return false;
+  return lists.length > 1 && lists.flat().length >= game.numbers;
 }
 
 /** Zero for a row that is no header. Known names count most, then width. */
-function headerScore({ cells }: Row): number {
-  const names = cells.filter(Boolean);
+function headerScore(row: Row): number {
+  const names = filled(row);
   if (names.length < 2 || names.some(isFullDate)) return 0;
+  if (!namesDate(names) && !mostly(names, (name) => /\p{L}/u.test(name))) return 0;
   const roles = new Set(names.map((name) => meaningOf(name).role));
   roles.delete('unknown');
-  return roles.size > 0 || mostly(names, (name) => /\p{L}/u.test(name)) ? roles.size * 3 + names.length : 0;
+  return roles.size * 3 + names.length;
 }
 
-/** The header is the likeliest row above the first draw. Without one, the data starts at the first full-width row. */
+/** The header is the likeliest row above the first draw. Without one, only rows of a single cell are titles. */
 function splitHeader({ keys, rows }: Table, game: Counts): { names: string[]; rows: Row[] } {
   if (keys) return { names: keys, rows };
   const top = rows.slice(0, MAX_TITLE_ROWS);
-  const isWide = ({ cells }: Row): boolean => cells.length >= (top.at(-1)?.cells.length ?? 0) - game.bonus - 1;
-  const firstDraw = top.findIndex((row) => holdsDraw(row, game) && row.cells.filter(Boolean).length > 1 && isWide(row));
+  const firstDraw = top.findIndex((row) => holdsDraw(row, game));
   const scores = (firstDraw < 0 ? top : top.slice(0, firstDraw)).map(headerScore);
   const best = Math.max(0, ...scores);
-  if (best === 0) {
-    const start = top.findIndex((row) => isWide(row) && row.cells.filter(Boolean).length > 1);
-    return { names: [], rows: rows.slice(Math.max(0, start)) };
-  }
+  if (best === 0)
+    return {
+      names: [],
+      rows: rows.slice(
+        Math.max(
+          0,
+          top.findIndex((row) => filled(row).length > 1),
+        ),
+      ),
+    };
   const headerAt = scores.indexOf(best);
   const names = top[headerAt]?.cells ?? [];
   // Files that were joined end to end repeat their header.

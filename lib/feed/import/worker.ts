@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { isProblem, type Problem } from '@/lib/errors/problem';
-import type { Progress } from './options';
 import { type ImportPlan, type ImportRequest, planImport } from './plan-import';
+import type { Progress } from './terms';
 
 export type FromWorker =
   { progress: Progress } | { plan: ImportPlan } | { problem: Pick<Problem, 'code' | 'message' | 'fields'> };

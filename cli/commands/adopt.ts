@@ -1,0 +1,44 @@
+import { resolve } from 'node:path';
+import { Command } from 'commander';
+import { defineTask } from '@/cli/control/task';
+import { everySecond } from '@/cli/every-second';
+import { readInput } from '@/cli/read-input';
+import { COMMAND_LINE } from '@/lib/access/actor';
+import { adopt, type Adoption, MAX_ADOPTION_BYTES } from '@/lib/adoption/adopt';
+
+type Flags = { encoding?: string } & Partial<Record<'dryRun' | 'observeOnly' | 'json', boolean>>;
+
+const run = defineTask(
+  'adopt',
+  async ({ path, options }: { path: string; options: object }, { progress, stopping }) => {
+    const report = everySecond(progress);
+    return adopt(COMMAND_LINE, await readInput(path, MAX_ADOPTION_BYTES), options, {
+      onProgress: (done, total) => report(`${done} of ${total} workspaces`),
+      signal: stopping,
+    });
+  },
+);
+
+function describe({ workspaces, keys, owners, month_used, ignored_columns, notes }: Adoption): string {
+  const tallies = Object.entries({ Workspaces: workspaces, Keys: keys, Owners: owners });
+  return [
+    ...tallies.map(([what, { added, unchanged }]) => `${what}: ${added} added, ${unchanged} unchanged`),
+    `Month-to-date use: ${month_used}`,
+    ...(ignored_columns.length > 0 ? [`Ignored columns: ${ignored_columns.join(', ')}`] : []),
+    ...notes.map(({ row, message }) => `Row ${row}: ${message}.`),
+  ].join('\n');
+}
+
+export const adoptCommand = new Command('adopt')
+  .description('take over workspaces, owners, keys and this month’s use from another system; safe to repeat')
+  .argument('<file>', 'CSV with a row for each key: external_id, workspace, plan, owner, secret, month_used, …')
+  .option('--observe-only', 'start new workspaces in observe-only mode, which refuses nothing for quota')
+  .option('--encoding <name>', 'such as windows-1252; by default UTF-8')
+  .option('--dry-run', 'check the file and count, but change nothing')
+  .option('--json', 'print the result as JSON')
+  .action(async (file: string, { observeOnly, encoding, dryRun, json }: Flags) => {
+    const options = { encoding, dry_run: dryRun?.toString(), observe_only: observeOnly?.toString() };
+    const result = await run({ path: resolve(file), options });
+    console.log(json ? JSON.stringify(result, null, 2) : describe(result));
+    if (dryRun && !json) console.log('Dry run: nothing changed.');
+  });
