@@ -41,10 +41,16 @@ test('facets, chips and the filter form keep the URL true, and Back works', asyn
   await expect(rows(page)).toHaveCount(3);
 });
 
-test('groups sort and drill down', async ({ page, customer }) => {
+test('groups sort and drill down', async ({ api, page, customer }) => {
   await page.getByRole('navigation', { name: 'Group by' }).getByRole('link', { name: 'By endpoint' }).click();
   const groups = page.getByRole('table', { name: 'Requests by endpoint' });
   await expect(groups.getByRole('link').first()).toHaveText('/v1/games');
+  await groups.getByRole('button', { name: 'p95' }).click();
+  await expect(groups.getByRole('columnheader', { name: 'p95' })).toHaveAttribute('aria-sort', 'descending');
+  const slowest = (await api.must('GET', `/workspaces/${customer.workspaceId}/usage${new URL(page.url()).search}`))
+    .data;
+  const latencies = slowest.map(({ p95_ms }: { p95_ms: number }) => p95_ms);
+  expect(latencies).toEqual(latencies.toSorted((a: number, b: number) => b - a));
   await groups.getByRole('button', { name: 'Errors' }).click();
   await expect(groups.getByRole('link').first()).toHaveText('(unmatched)');
   await groups.getByRole('link').first().click();

@@ -99,7 +99,7 @@ export function Plot({ label, series, points, unit, onSelect }: PlotProps): Reac
         />
         {series.map(({ key, name, color, shape }) => {
           const common = { name, dataKey: (point: ChartPoint) => point.values[key], isAnimationActive: false };
-          if (shape === 'bar') return <Bar key={key} {...common} stackId="all" fill={color} />;
+          if (shape === 'bar') return <Bar key={key} {...common} stackId="all" maxBarSize={56} fill={color} />;
           const look =
             shape === 'dashed'
               ? { strokeDasharray: '4 3', dot: false }

@@ -17,7 +17,7 @@ export interface ButtonStyle {
 
 export function buttonClass({ variant = 'secondary', size = 'md', className }: ButtonStyle = {}): string {
   return cn(
-    'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap transition-colors [&_svg]:size-3.5 [&_svg]:shrink-0',
+    'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap motion-safe:transition-colors [&_svg]:size-3.5 [&_svg]:shrink-0',
     VARIANTS[variant],
     SIZES[size],
     className,

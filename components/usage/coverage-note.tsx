@@ -1,23 +1,24 @@
 import type { ReactNode } from 'react';
-import { cn } from '@/components/ui/cn';
+import { Notice } from '@/components/ui/notice';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/ui/time';
 
-/** Says so when figures were counted from the newest records only. `olderHref` leads to the rest. */
-export function CoverageNote({
-  searchedTo,
-  olderHref,
-  className,
-}: {
-  searchedTo: string | null;
-  olderHref?: string;
-  className?: string;
-}): ReactNode {
+/** Says so when figures were counted from the newest records only. `allHref` counts the rest too. */
+export function CoverageNote({ searchedTo, allHref }: { searchedTo: string | null; allHref?: string }): ReactNode {
   if (searchedTo === null) return null;
   return (
-    <p className={cn('text-xs text-warn', className)}>
-      Counted back to <Time at={searchedTo} format="log" /> UTC only.{' '}
-      {olderHref && <TextLink href={olderHref}>Count older requests</TextLink>}
-    </p>
+    <Notice
+      tone="warn"
+      className="py-2 text-[13px]"
+      action={
+        allHref && (
+          <TextLink href={allHref} scroll={false}>
+            Count them all
+          </TextLink>
+        )
+      }
+    >
+      Only the requests since <Time at={searchedTo} /> are counted here.
+    </Notice>
   );
 }

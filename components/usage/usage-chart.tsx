@@ -14,7 +14,7 @@ const OUTCOMES: ChartSeries[] = [
   { key: 'limited', name: 'Limited (429)', color: 'var(--color-chart-limited)', shape: 'bar' },
   { key: 'errors', name: 'Other errors', color: 'var(--color-chart-error)', shape: 'bar' },
 ];
-const PREVIOUS: ChartSeries = { key: 'previous', name: 'Period before', color: 'var(--color-muted)', shape: 'dashed' };
+const PREVIOUS: ChartSeries = { key: 'previous', name: 'Period before', color: 'var(--color-ink)', shape: 'dashed' };
 
 interface UsageChartProps {
   series: UsageSeries;

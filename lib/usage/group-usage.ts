@@ -6,10 +6,19 @@ import { readableScope, select, type Selection } from '@/lib/requests/selection'
 import type { Reach } from '@/lib/requests/stretches';
 import { Prisma } from '@/lib/store/generated/client';
 import { type Page, pageQuery } from '@/lib/store/page';
-import { type Coverage, type Grouping, GROUPINGS, type Measure, MEASURES, type UsageRow } from './groups';
+import {
+  type Coverage,
+  type Grouping,
+  GROUPINGS,
+  type Measure,
+  MEASURES,
+  type Sort,
+  SORTS,
+  type UsageRow,
+} from './groups';
 import { withinTotals } from './periods';
 import { ROLLUPS } from './rollups';
-import type { Tallies, Tally } from './tally';
+import { type Tallies, type Tally, totalsOf } from './tally';
 import { partsOf, tallyBy } from './tally-by';
 import { addFromLog, addFromRollup } from './tally-sources';
 import { byAmount, topAddresses } from './top-addresses';
@@ -19,9 +28,7 @@ const ADDRESSES_AT_ONCE = 128;
 
 export const usageQuery = filterSchema.extend({
   group_by: optional(z.enum(GROUPINGS)).describe('By default `day`.'),
-  sort: optional(z.enum(MEASURES)).describe(
-    'Largest first. By default `requests`; days and bands come in their order.',
-  ),
+  sort: optional(z.enum(SORTS)).describe('Largest first. By default `requests`; days and bands come in their order.'),
   limit: pageQuery.shape.limit,
   cursor: optional(z.coerce.number('must be a next_cursor').int().min(0).max(10_000_000)),
 });
@@ -29,7 +36,7 @@ export const usageQuery = filterSchema.extend({
 interface Listing extends Reach {
   limit: number;
   offset?: number;
-  sort?: Measure;
+  sort?: Sort;
 }
 
 export type UsagePage = Page<UsageRow> & Coverage;
@@ -76,10 +83,16 @@ async function sortedEntries(
   return { entries: ordered(tallies, inOwnOrder ? null : (sort ?? 'requests')).slice(offset), ...coverage };
 }
 
-/** By a measure, or with none by their value as a number. */
-export function ordered(tallies: Tallies, measure: Measure | null): [string, Tally][] {
+const isMeasure = (sort: Sort): sort is Measure => MEASURES.includes(sort as Measure);
+
+function amountOf(tally: Tally, sort: Sort): number {
+  return isMeasure(sort) ? tally[sort] : (totalsOf(tally)[sort] ?? 0);
+}
+
+/** By a figure, or with none by their value as a number. */
+export function ordered(tallies: Tallies, sort: Sort | null): [string, Tally][] {
   return [...tallies]
-    .map(([value, tally]) => ({ value, tally, amount: measure ? tally[measure] : -Number(value) }))
+    .map(([value, tally]) => ({ value, tally, amount: sort ? amountOf(tally, sort) : -Number(value) }))
     .sort(byAmount)
     .map(({ value, tally }) => [value, tally]);
 }
@@ -89,7 +102,7 @@ async function addressEntries(selection: Selection, listing: Listing): Promise<E
   const { workspaceRef, conditions } = selection;
   const { sort = 'requests', offset = 0, limit, exact } = listing;
   const [days, ...others] = partsOf(selection, 'client_ip');
-  if (workspaceRef === null || !days?.rollup || others.length > 0) {
+  if (workspaceRef === null || !days?.rollup || others.length > 0 || !isMeasure(sort)) {
     const tallies: Tallies = new Map();
     const searched_to = await addFromLog(tallies, selection, 'client_ip', { exact });
     return { entries: ordered(tallies, sort).slice(offset), source: 'records', searched_to };

@@ -7,6 +7,10 @@ export type Grouping = (typeof GROUPINGS)[number];
 export const MEASURES = ['requests', 'counted', 'limited', 'errors'] as const;
 export type Measure = (typeof MEASURES)[number];
 
+/** What groups can be sorted by. */
+export const SORTS = [...MEASURES, 'p50_ms', 'p95_ms', 'p99_ms'] as const;
+export type Sort = (typeof SORTS)[number];
+
 /** The group of refusals that were totalled without their address. */
 export const OTHER_ADDRESSES = '(other)';
 export const NO_KEY = '(none)';

@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
 import { TextLink } from '@/components/ui/text-link';
-import { CoverageNote } from '@/components/usage/coverage-note';
+import { Time } from '@/components/ui/time';
 import { ShareRow } from '@/components/usage/share-row';
-import type { requestFacets } from '@/lib/usage/facets';
+import { isoDay } from '@/lib/time/calendar';
+import { now } from '@/lib/time/clock';
+import { requestFacets } from '@/lib/usage/facets';
 import { FILTER_LABELS } from './filter-labels';
-import type { View } from './view';
+import type { Scope } from './log-view';
 
 const SHOWN = 6;
 const FILTER_OF = {
@@ -17,11 +19,12 @@ const FILTER_OF = {
 } as const;
 
 /** The commonest values of each field. Choosing one shows only it, and choosing it again shows all. */
-export function Facets({ view, facets }: { view: View; facets: Awaited<ReturnType<typeof requestFacets>> }): ReactNode {
+export async function Facets({ person, workspaceId, view }: Scope): Promise<ReactNode> {
+  const facets = await requestFacets(person, workspaceId, view.applied);
   return (
     <aside
       aria-label="Facets"
-      className="grid content-start gap-x-6 gap-y-5 max-xl:grid-cols-[repeat(auto-fill,minmax(14rem,1fr))]"
+      className="grid content-start xl:pt-2.5 gap-x-6 gap-y-5 max-xl:grid-cols-[repeat(auto-fill,minmax(14rem,1fr))]"
     >
       {(Object.keys(FILTER_OF) as (keyof typeof FILTER_OF)[]).map((facet) => {
         const name = FILTER_OF[facet];
@@ -31,7 +34,19 @@ export function Facets({ view, facets }: { view: View; facets: Awaited<ReturnTyp
         return (
           <div key={facet} className="min-w-0 space-y-1.5">
             <div className="flex items-baseline justify-between px-2 text-xs">
-              <h2 className="font-semibold">{FILTER_LABELS[name]}</h2>
+              <h2 className="font-semibold">
+                {FILTER_LABELS[name]}
+                {searched_to && (
+                  <span className="font-normal text-muted">
+                    {' '}
+                    since{' '}
+                    <Time
+                      at={searched_to}
+                      format={isoDay(Date.parse(searched_to)) === isoDay(now()) ? 'clock' : 'day'}
+                    />
+                  </span>
+                )}
+              </h2>
               {data.length > SHOWN && (
                 <TextLink
                   href={view.href({ group_by: facet, [name]: null })}
@@ -56,7 +71,6 @@ export function Facets({ view, facets }: { view: View; facets: Awaited<ReturnTyp
                   />
                 ))}
             </ul>
-            <CoverageNote searchedTo={searched_to} className="px-2" />
           </div>
         );
       })}

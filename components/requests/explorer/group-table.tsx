@@ -45,7 +45,7 @@ const COLUMNS = column.columns([
   ...Object.entries(LATENCIES).map(([measure, header]) =>
     column.accessor(measure as keyof typeof LATENCIES, {
       header,
-      enableSorting: false,
+
       meta: { align: 'right', className: 'text-muted' },
       cell: ({ getValue }) => formatMs(getValue()),
     }),

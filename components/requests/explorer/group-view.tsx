@@ -22,9 +22,15 @@ export const GROUP_LABELS: Record<Grouping, string> = {
 
 /** The matching requests in groups, each of which opens its requests. */
 export async function groupView({ person, workspaceId, view }: Scope): Promise<ReactNode> {
-  const { path, params, cursor } = view;
-  const page = await groupUsage(person, workspaceId, { ...params, ...view.applied, limit: PAGE_SIZE, cursor });
-  if (page.data.length === 0) return <NoRequests view={view} searchedTo={page.searched_to} />;
+  const { path, params, cursor, exact } = view;
+  const page = await groupUsage(
+    person,
+    workspaceId,
+    { ...params, ...view.applied, limit: PAGE_SIZE, cursor },
+    { exact },
+  );
+  const coverage = <CoverageNote searchedTo={page.searched_to} allHref={view.href({ exact: 'true', live: null })} />;
+  if (page.data.length === 0) return page.searched_to ? coverage : <NoRequests view={view} />;
   const grouping = params.group_by as Grouping;
   const rows = page.data.map((row) => {
     const filter = filterOfGroup(grouping, row.group);
@@ -33,13 +39,18 @@ export async function groupView({ person, workspaceId, view }: Scope): Promise<R
   const inOwnOrder = grouping === 'day' || grouping === 'latency';
   return (
     <>
+      {coverage}
       <GroupTable
         label={`Requests by ${GROUP_LABELS[grouping]}`}
         rows={rows}
         sort={params.sort ?? (inOwnOrder ? undefined : 'requests')}
       />
-      <CoverageNote searchedTo={page.searched_to} />
-      <Pager path={path} params={{ ...params, cursor }} nextCursor={page.next_cursor} />
+
+      <Pager
+        path={path}
+        params={{ ...params, cursor, exact: exact ? 'true' : undefined }}
+        nextCursor={page.next_cursor}
+      />
     </>
   );
 }

@@ -18,7 +18,7 @@ export function LiveToggle(): ReactNode {
     <Button
       aria-pressed={live !== null}
       className="aria-pressed:border-ok/50 aria-pressed:bg-ok-soft aria-pressed:text-ok"
-      onClick={() => change(live === null ? { live: 'true', to: '' } : { live: '' })}
+      onClick={() => change(live === null ? { live: 'true', to: '', exact: '' } : { live: '' })}
     >
       {live === null ? <Radio /> : openId === null ? <Pulse /> : <Pause />}
       Live tail{live !== null && openId !== null && ' (paused)'}

@@ -1,5 +1,5 @@
 import { Download } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { LinkButton } from '@/components/ui/button';
 import { buttonClass } from '@/components/ui/button-style';
 import { Card } from '@/components/ui/card';
@@ -11,7 +11,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { CoverageNote } from '@/components/usage/coverage-note';
 import { UsageChart } from '@/components/usage/usage-chart';
 import { isProblem } from '@/lib/errors/problem';
-import { requestFacets } from '@/lib/usage/facets';
+
 import { usageSeries } from '@/lib/usage/series';
 import { Facets } from './facets';
 import { FilterBar } from './filter-bar';
@@ -23,8 +23,7 @@ async function results(scope: Scope): Promise<ReactNode> {
   const { person, workspaceId, view } = scope;
   const grouping = view.params.group_by;
   const table = await (grouping ? groupView(scope) : logView(scope));
-  const series = await usageSeries(person, workspaceId, view.applied);
-  const facets = await requestFacets(person, workspaceId, view.applied);
+  const series = await usageSeries(person, workspaceId, view.applied, { exact: view.exact });
   const { requests, limited, errors, p95_ms } = series.total;
   const tabs = [
     { label: 'Log', href: view.href({ group_by: null, sort: null }), current: !grouping },
@@ -42,10 +41,7 @@ async function results(scope: Scope): Promise<ReactNode> {
           <span>{formatNumber(limited)} limited</span> <span>{formatCount(errors, 'other error')}</span>{' '}
           {p95_ms !== null && <span>p95 {formatMs(p95_ms)}</span>}
         </p>
-        <CoverageNote
-          searchedTo={series.searched_to}
-          olderHref={view.href({ ...view.applied, to: series.searched_to })}
-        />
+        <CoverageNote searchedTo={series.searched_to} allHref={view.href({ exact: 'true', live: null })} />
         {requests > 0 && (
           <UsageChart
             series={series}
@@ -60,7 +56,9 @@ async function results(scope: Scope): Promise<ReactNode> {
           <LinkTabs label="Group by" tabs={tabs} />
           {table}
         </div>
-        <Facets view={view} facets={facets} />
+        <Suspense key={hrefWith('', view.applied)} fallback={<div className="h-96 rounded-lg bg-canvas" />}>
+          <Facets {...scope} />
+        </Suspense>
       </div>
     </>
   );

@@ -13,6 +13,8 @@ export interface View {
   applied: FilterParams;
   /** What a change of filter keeps. */
   params: FilterParams & { group_by?: string; sort?: string; live?: string };
+  /** Counts every record, where the totals cannot answer and only the newest would be read. */
+  exact: boolean;
   cursor?: string;
   open?: string;
   href(changes: Record<string, string | null | undefined>): string;
@@ -31,6 +33,7 @@ export function readView(path: string, search: SearchParams): View {
     filters,
     applied: filters.to ? filters : { from, ...filters },
     params,
+    exact: one('exact') === 'true',
     cursor: one('cursor'),
     open: one('open'),
     href: (changes) => hrefWith(path, { ...params, ...changes }),
