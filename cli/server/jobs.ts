@@ -3,6 +3,7 @@ import { abandonedEditionsJob } from '@/lib/feed/editions';
 import { outboxJobs } from '@/lib/notify/deliver';
 import { pruneLedger } from '@/lib/meter/prune';
 import { logDaysJob } from '@/lib/requests/retention';
+import { upkeepJob } from '@/lib/store/embedded/upkeep';
 import type { Job } from '@/lib/store/jobs';
 import { expiryJob } from '@/lib/usage/expiry';
 import { foldJob } from '@/lib/usage/fold';
@@ -10,5 +11,15 @@ import { purgeJob } from '@/lib/usage/purge';
 
 /** The periodic jobs. One instance at a time runs them. */
 export function jobs(): Job[] {
-  return [accountExpiryJob, pruneLedger, foldJob(), logDaysJob, expiryJob, purgeJob, abandonedEditionsJob, ...outboxJobs];
+  return [
+    accountExpiryJob,
+    pruneLedger,
+    foldJob,
+    logDaysJob,
+    expiryJob,
+    purgeJob,
+    upkeepJob,
+    abandonedEditionsJob,
+    ...outboxJobs,
+  ];
 }

@@ -30,7 +30,11 @@ const CONDITIONS: { [Name in PlainName]: (value: Values[Name]) => Condition } = 
     return indexed('id', Prisma.sql`id = ${parsed.uuid}::uuid`);
   },
   correlation_id: (id) => indexed('correlation_id', Prisma.sql`correlation_id = ${id}`),
-  endpoint: (endpoint) => indexed('endpoint', Prisma.sql`endpoint = ${endpoint}`),
+  endpoint: (endpoint) => ({
+    column: 'endpoint',
+    sql: Prisma.sql`endpoint = ${endpoint}`,
+    index: Prisma.sql`hashtext(endpoint) = hashtext(${endpoint} COLLATE "C")`,
+  }),
   method: (method) => ({ column: 'method', sql: Prisma.sql`method = ${method}` }),
   status(status) {
     if (!status.endsWith('xx')) return indexed('status', Prisma.sql`status = ${Number(status)}`, status !== '200');

@@ -1,5 +1,7 @@
 import { Prisma } from '@/lib/store/generated/client';
 import { query, store } from '@/lib/store/store';
+import { DAY_MS } from '@/lib/time/calendar';
+import { now } from '@/lib/time/clock';
 import { allOf } from './filter-sql';
 import { firstUuidAt } from './request-id';
 import type { Selection } from './selection';
@@ -40,23 +42,39 @@ export async function* stretches(selection: Selection, walk: Walk): AsyncGenerat
 
   for (let left = walk.exact ? Infinity : SEARCH_BUDGET; left > 0; left -= size, size = Math.min(largest, left)) {
     const range = rangeOf(selection, before, walk.after);
-    const edges = paths.map(
-      (path, place) => Prisma.sql`(${place}::integer,
-        (SELECT id FROM request_record WHERE ${range} AND ${path} ORDER BY id DESC OFFSET ${size - 1} LIMIT 1))`,
-    );
-    const [{ place, edge }] = (await query(Prisma.sql`
-      SELECT * FROM (VALUES ${Prisma.join(edges)}) paths (place, edge) ORDER BY edge NULLS FIRST LIMIT 1`)) as [
-      { place: number; edge: string | null },
-    ];
+    // Planning for a hundred days' partitions takes longer than reading two, which hold a busy workspace's stretch.
+    const nearby = Math.min(selection.until, before ? msOfId(before) : now()) - DAY_MS;
+    const near =
+      !walk.after &&
+      nearby > selection.from &&
+      (await furthest(paths, rangeOf({ ...selection, from: nearby }, before, walk.after), size));
+    const { path, edge } = near && near.edge !== null ? near : await furthest(paths, range, size);
     const floor = edge === null ? Prisma.empty : Prisma.sql`AND id >= ${edge}::uuid`;
     // OFFSET keeps the other conditions from steering the planner to another index.
     const matches = Prisma.sql`
-      FROM (SELECT * FROM request_record WHERE ${range} ${floor} AND ${paths[place]} ORDER BY id DESC OFFSET 0) record
+      FROM (SELECT * FROM request_record WHERE ${range} ${floor} AND ${path} ORDER BY id DESC OFFSET 0) record
       WHERE ${allOf(selection.conditions)}`;
     yield { matches, edge };
     if (edge === null) return;
     before = edge;
   }
+}
+
+/** The path on which `size` records reach furthest back, and the id of the last of them if there are that many. */
+async function furthest(
+  paths: Prisma.Sql[],
+  range: Prisma.Sql,
+  size: number,
+): Promise<{ path: Prisma.Sql; edge: string | null }> {
+  const edges = paths.map(
+    (path, place) => Prisma.sql`(${place}::integer,
+      (SELECT id FROM request_record WHERE ${range} AND ${path} ORDER BY id DESC OFFSET ${size - 1} LIMIT 1))`,
+  );
+  const [{ place, edge }] = (await query(Prisma.sql`
+    SELECT * FROM (VALUES ${Prisma.join(edges)}) paths (place, edge) ORDER BY edge NULLS FIRST LIMIT 1`)) as [
+    { place: number; edge: string | null },
+  ];
+  return { path: paths[place] as Prisma.Sql, edge };
 }
 
 function rangeOf({ workspaceRef, from, until }: Selection, before?: string, after?: string): Prisma.Sql {
@@ -67,7 +85,11 @@ function rangeOf({ workspaceRef, from, until }: Selection, before?: string, afte
     ${after === undefined ? Prisma.empty : Prisma.sql`AND id > ${after}::uuid`}`;
 }
 
+function msOfId(uuid: string): number {
+  return parseInt(uuid.slice(0, 13).replace('-', ''), 16);
+}
+
 /** The time in a record's id. */
 export function timeOfId(uuid: string): string {
-  return new Date(parseInt(uuid.slice(0, 13).replace('-', ''), 16)).toISOString();
+  return new Date(msOfId(uuid)).toISOString();
 }

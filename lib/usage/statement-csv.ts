@@ -43,7 +43,7 @@ export async function exportStatement(actor: Actor, workspaceId: string, input: 
   return csvResponse(`statement-${statement.month}-${workspaceId}.csv`, COLUMNS, linesOf([statement]));
 }
 
-export function exportStatements(actor: Actor, input: unknown): Response {
+export async function exportStatements(actor: Actor, input: unknown): Promise<Response> {
   const { month, statements } = allStatements(actor, input);
   return csvResponse(`statements-${month}.csv`, COLUMNS, linesOf(statements));
 }

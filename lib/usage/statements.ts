@@ -10,7 +10,7 @@ import { type Page, pageQuery, toPage } from '@/lib/store/page';
 import { db, query } from '@/lib/store/store';
 import { periodEnd } from '@/lib/time/calendar';
 import { now } from '@/lib/time/clock';
-import { isoMonth, keptMonths } from './months';
+import { isoMonth, keptMonths, monthlyUse } from './months';
 import { periodsOf, type Span } from './periods';
 import { buildStatements, type Statement } from './statement-build';
 
@@ -27,6 +27,26 @@ export const statementsQuery = statementQuery.extend(pageQuery.shape);
 /** The months that have statements, newest first. */
 export function statementMonths(): string[] {
   return periodsOf('month', keptMonths()).map(isoMonth).reverse();
+}
+
+/** Those of them in which a workspace existed or had use. */
+export async function statementMonthsOf(actor: Actor, workspaceId: string): Promise<string[]> {
+  authorize(actor, 'workspace:read', workspaceId);
+  if (!isId(workspaceId)) throw notFound('workspace');
+  const workspace = await db().workspace.findUnique({ where: { id: workspaceId }, select: { createdAt: true } });
+  const listed = workspace
+    ? await monthlyUse(actor, workspaceId)
+    : await db().frozenStatement.findMany({ where: { workspaceId }, select: { month: true } });
+  const months = statementMonths().filter(
+    (month) => (workspace && month >= isoMonth(workspace.createdAt)) || listed.some((entry) => entry.month === month),
+  );
+  if (months.length === 0) throw notFound('workspace');
+  return months;
+}
+
+/** For a page: the month that its URL asks for if there is such a statement, and otherwise the newest. */
+export function chooseMonth(months: string[], asked: unknown): string {
+  return months.find((month) => month === asked) ?? months[0] ?? isoMonth(now());
 }
 
 /** Past retention the totals are gone, and a statement of zeros would be false. */

@@ -1,30 +1,9 @@
-import { afterAll, beforeAll } from 'vitest';
 import { addressMatcher } from '@/lib/net/address';
-import { parseConfig, setConfig } from '@/lib/process/config';
 import type { FilterParams } from '@/lib/requests/filter';
 import { toRecords } from '@/lib/requests/record-read';
 import type { RequestRecord } from '@/lib/requests/request-record';
-import '@/lib/settings/settings';
-import { watchMirrors } from '@/lib/store/mirror';
-import { openStore } from '@/lib/store/open';
-import { db, setStore, store } from '@/lib/store/store';
+import { db } from '@/lib/store/store';
 import { DAY_MS } from '@/lib/time/calendar';
-import { emptyStore, type StoreKind } from './stores';
-
-/** An empty store with no server, so that no job folds or expires anything behind a test's back. */
-export function useStore(kind: StoreKind) {
-  let stopMirrors: () => Promise<void>;
-  beforeAll(async () => {
-    const config = parseConfig(await emptyStore(kind));
-    setConfig(config);
-    setStore(await openStore(config));
-    stopMirrors = await watchMirrors();
-  });
-  afterAll(async () => {
-    await stopMirrors();
-    await store().close();
-  });
-}
 
 /** Every record, newest first, with its latency unrounded. */
 export async function wholeLog() {

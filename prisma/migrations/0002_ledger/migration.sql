@@ -65,9 +65,9 @@ CREATE TABLE "pending_total" (
 CREATE INDEX "config_change_version_idx" ON "config_change"("version");
 CREATE INDEX "request_record_workspace_ref_id_idx" ON "request_record"("workspace_ref", "id");
 CREATE INDEX "request_record_workspace_ref_key_ref_id_idx" ON "request_record"("workspace_ref", "key_ref", "id");
-CREATE INDEX "request_record_endpoint_workspace_ref_id_idx" ON "request_record"("endpoint", "workspace_ref", "id");
 CREATE INDEX "request_record_client_ip_workspace_ref_id_idx" ON "request_record"("client_ip", "workspace_ref", "id");
 CREATE INDEX "pending_total_workspace_ref_idx" ON "pending_total"("workspace_ref");
+CREATE INDEX request_record_endpoint_idx ON request_record (hashtext(endpoint), workspace_ref, id);
 CREATE INDEX request_record_correlation_idx ON request_record (correlation_id) WHERE correlation_id IS NOT NULL;
 CREATE INDEX request_record_status_idx ON request_record (status, workspace_ref, id) WHERE status <> 200;
 CREATE INDEX request_record_failed_idx ON request_record (workspace_ref, id, status) WHERE status >= 400;

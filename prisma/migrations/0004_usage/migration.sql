@@ -115,13 +115,17 @@ BEGIN
     GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10 ORDER BY 1 LIMIT max_groups
   ), removed AS (
     DELETE FROM pending_total WHERE ctid = ANY (ARRAY(SELECT unnest(places) FROM taken))
+  ), any_address AS (
+    SELECT workspace_ref, hour, sandbox, key_ref, endpoint, status, error_code, band, sum(requests) AS requests,
+           sum(counted) AS counted, sum(limited) AS limited, sum(errors) AS errors, max(last_at) AS last_at, sum(latencies) AS latencies
+    FROM taken GROUP BY 1, 2, 3, 4, 5, 6, 7, 8
   ), rolled_up AS (
     INSERT INTO usage_total AS t
     SELECT r.rollup, date_trunc(r.grain, hour), CASE WHEN r.everyone THEN -1 ELSE workspace_ref END, sandbox,
            CASE WHEN by_key THEN key_ref END, CASE WHEN by_endpoint THEN endpoint END, CASE WHEN by_status THEN status END,
            CASE WHEN by_status THEN error_code END, CASE WHEN by_band THEN band END,
            sum(requests), sum(counted), sum(limited), sum(errors), max(last_at), sum(latencies)
-    FROM taken, (VALUES
+    FROM any_address, (VALUES
       ('hour',           'hour',  false, false, false, true,  false),
       ('hour',           'hour',  true,  false, false, true,  false),
       ('day',            'day',   false, false, false, true,  true),

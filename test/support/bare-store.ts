@@ -1,0 +1,24 @@
+import { afterAll, beforeAll } from 'vitest';
+import { parseConfig, setConfig } from '@/lib/process/config';
+import { log } from '@/lib/process/log';
+import '@/lib/settings/settings';
+import { watchMirrors } from '@/lib/store/mirror';
+import { openStore } from '@/lib/store/open';
+import { setStore, store } from '@/lib/store/store';
+import { emptyStore, type StoreKind } from './stores';
+
+/** An empty store with no server, so that no job folds or expires anything behind a test's back. */
+export function useStore(kind: StoreKind) {
+  let stopMirrors: () => Promise<void>;
+  beforeAll(async () => {
+    const config = parseConfig(await emptyStore(kind));
+    setConfig(config);
+    log.level = config.LOG_LEVEL;
+    setStore(await openStore(config));
+    stopMirrors = await watchMirrors();
+  });
+  afterAll(async () => {
+    await stopMirrors();
+    await store().close();
+  });
+}
