@@ -1,10 +1,10 @@
 'use client';
 
-import 'swagger-ui-dist/swagger-ui.css';
 import './api-reference.css';
 import Script from 'next/script';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { Notice } from '@/components/ui/notice';
+import { referencePlugin } from './reference-plugin';
 
 declare global {
   interface Window {
@@ -18,23 +18,15 @@ const RENDERER = new URL('swagger-ui-dist/swagger-ui-bundle.js', import.meta.url
 /** With more operations than this, their groups start closed. */
 const OPEN_UP_TO = 100;
 
-/** Swagger UI's dark colours hang on a class of the root element. */
-function followColourScheme(): () => void {
-  const dark = matchMedia('(prefers-color-scheme: dark)');
-  const { classList } = document.documentElement;
-  const apply = (): void => void classList.toggle('dark-mode', dark.matches);
-  apply();
-  dark.addEventListener('change', apply);
-  return () => {
-    dark.removeEventListener('change', apply);
-    classList.remove('dark-mode');
-  };
+interface ApiReferenceProps {
+  documentUrl: string;
+  operations: number;
+  commonHeaders: string[];
 }
 
-export function ApiReference({ documentUrl, operations }: { documentUrl: string; operations: number }): ReactNode {
+export function ApiReference({ documentUrl, operations, commonHeaders }: ApiReferenceProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const [failed, setFailed] = useState(false);
-  useEffect(followColourScheme, []);
 
   function render(): void {
     window.SwaggerUIBundle({
@@ -46,6 +38,8 @@ export function ApiReference({ documentUrl, operations }: { documentUrl: string;
       docExpansion: operations > OPEN_UP_TO ? 'none' : 'list',
       filter: operations > OPEN_UP_TO,
       defaultModelsExpandDepth: -1,
+      syntaxHighlight: false,
+      plugins: [referencePlugin(commonHeaders)],
     });
   }
 

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { ApiReference } from '@/components/docs/api-reference';
 import { buttonClass } from '@/components/ui/button-style';
 import { PageHeader } from '@/components/ui/page-header';
+import { RESPONSE_HEADERS } from '@/lib/api/docs/catalogue';
 import { upstreams } from '@/lib/upstreams/upstreams';
 
 export const metadata = { title: 'API reference' };
@@ -23,6 +24,7 @@ export default function ReferencePage(): ReactNode {
         }
       />
       <ApiReference
+        commonHeaders={Object.keys(RESPONSE_HEADERS)}
         documentUrl={DOCUMENT_URL}
         operations={upstreams().reduce((count, { operations }) => count + operations.length, 0)}
       />

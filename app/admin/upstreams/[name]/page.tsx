@@ -36,7 +36,7 @@ export default async function UpstreamPage({ params, searchParams }: Props): Pro
         back={{ href: '/admin/upstreams', label: 'Upstreams' }}
         title={name}
         badges={<HealthBadge health={health} />}
-        description={`/v1${upstream.prefix ?? ''} is forwarded to ${upstream.url}`}
+        description={`Served under /v1${upstream.prefix ?? ''} and forwarded to ${upstream.url}`}
         actions={
           <>
             <LinkButton href="/docs/reference">View in the docs</LinkButton>
@@ -64,7 +64,7 @@ export default async function UpstreamPage({ params, searchParams }: Props): Pro
           save={saveOperation.bind(null, name)}
         />
       </Section>
-      <Section title="Settings" description="A change holds from the next request.">
+      <Section title="Settings" description="A change holds within a second.">
         <Card>
           <ActionForm action={saveUpstream.bind(null, name)} submit="Save settings" success="Saved">
             <SettingsFields key={upstream.updated_at} upstream={upstream} />
