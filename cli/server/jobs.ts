@@ -1,4 +1,5 @@
 import { accountExpiryJob } from '@/lib/accounts/expiry';
+import { alertJobs } from '@/lib/alerts/raise';
 import { abandonedEditionsJob } from '@/lib/feed/editions';
 import { outboxJobs } from '@/lib/notify/deliver';
 import { pruneLedger } from '@/lib/meter/prune';
@@ -20,6 +21,7 @@ export function jobs(): Job[] {
     purgeJob,
     upkeepJob,
     abandonedEditionsJob,
+    ...alertJobs(),
     ...outboxJobs,
   ];
 }

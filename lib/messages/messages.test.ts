@@ -1,8 +1,9 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { COMMAND_LINE, type Person, type WorkspaceRole } from '@/lib/access/actor';
+import { COMMAND_LINE, type WorkspaceRole } from '@/lib/access/actor';
 import { createAccount } from '@/lib/accounts/create-account';
 import { hashSecret } from '@/lib/keys/secret';
 import { db } from '@/lib/store/store';
+import { personWith } from '@/test/support/people';
 import { useServer } from '@/test/support/server';
 import { type SmtpSink, startSmtpSink } from '@/test/support/smtp-sink';
 import { STORES } from '@/test/support/stores';
@@ -10,10 +11,7 @@ import { replyToThread } from './reply';
 import { startThread } from './start-thread';
 import { countWaiting, getThread } from './thread';
 
-const member = (workspaceId: string, role: WorkspaceRole = 'developer'): Person => ({
-  ...{ kind: 'person', id: role, name: role, email: `${role}@example.com`, staffRole: null },
-  roles: new Map([[workspaceId, role]]),
-});
+const member = (workspaceId: string, role: WorkspaceRole = 'developer') => personWith(role, workspaceId);
 
 describe.each(STORES)('messages on the %s store', (kind) => {
   let smtp: SmtpSink;
@@ -71,6 +69,20 @@ describe.each(STORES)('messages on the %s store', (kind) => {
 
     await api.must('POST', `/keys/${own.keyId}/roll`, { grace_seconds: 0 });
     expect((await api.must('GET', `/threads/${thread.id}`)).exposed_keys).toMatchObject([{ id: adoptedId }]);
+  });
+
+  it('links and fills in from the workspace’s own requests only', async () => {
+    const [own, other] = [await api.customer(), await api.customer()];
+    const idOf = async (secret: string) => (await api.call('/v1/usage', secret)).headers.get('x-request-id')!;
+    const [mine, theirs] = [await idOf(own.secret), await idOf(other.secret)];
+    const start = (input: object) =>
+      startThread(member(own.workspaceId), own.workspaceId, { body: `Like ${theirs}`, ...input });
+    expect(await start({ request_id: mine.toLowerCase() })).toMatchObject({
+      subject: '200 on GET /v1/usage',
+      details: { status: 200, rate_limit_headers: expect.stringContaining('x-ratelimit-limit') },
+      messages: [{ request_ids: [mine] }],
+    });
+    await expect(start({ request_id: theirs })).rejects.toMatchObject({ fields: { param: 'request_id' } });
   });
 
   it('does not exist for other workspaces, and is read-only for viewers', async () => {

@@ -14,6 +14,8 @@ const ROWS_SHOWN = 5;
 export interface WindowUse extends Coverage {
   from: string;
   to: string;
+  /** What the limit counts, and the lists are sorted by. */
+  measure: 'counted' | 'requests';
   keys: UsageRow[];
   addresses: UsageRow[];
   endpoints: UsageRow[];
@@ -41,6 +43,7 @@ export async function windowUse(actor: Actor, record: RequestRecord, limit: Limi
   const searched_to = addresses.searched_to ?? keys.searched_to ?? endpoints.searched_to;
   return {
     ...span,
+    measure: sort,
     keys: keys.data,
     addresses: addresses.data,
     endpoints: endpoints.data,

@@ -4,6 +4,8 @@ import { signOut } from '@/app/(auth)/actions';
 import { currentActor, orNotFound } from '@/app/session';
 import { AppShell } from '@/components/shell/app-shell';
 import { WorkspaceBanners } from '@/components/shell/workspace-banners';
+import { openAlerts } from '@/lib/alerts/alert';
+import { countWaiting } from '@/lib/messages/thread';
 import { getWorkspace } from '@/lib/workspaces/workspace';
 
 const PAGES = [
@@ -26,12 +28,16 @@ interface Props {
 export default async function WorkspaceLayout({ params, children }: Props): Promise<ReactNode> {
   const person = await currentActor();
   const workspace = await orNotFound(getWorkspace(person, (await params).workspace));
+  const counts: Record<string, number> = {
+    '/alerts': (await openAlerts(person, workspace.id)).length,
+    '/messages': await countWaiting(person, workspace.id),
+  };
   return (
     <AppShell
       person={person}
       title={workspace.name}
       workspaceId={workspace.id}
-      nav={PAGES.map(({ path, ...page }) => ({ ...page, href: `/w/${workspace.id}${path}` }))}
+      nav={PAGES.map(({ path, ...page }) => ({ ...page, href: `/w/${workspace.id}${path}`, count: counts[path] }))}
       signOut={signOut}
       banners={<WorkspaceBanners person={person} workspace={workspace} />}
     >

@@ -1,6 +1,7 @@
 import { createLoader, parseAsNumberLiteral, parseAsStringLiteral } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { currentActor, orNotFound } from '@/app/session';
+import { OpenAlerts } from '@/components/alerts/open-alerts';
 import { LinkButton } from '@/components/ui/button';
 import type { SearchParams } from '@/components/ui/href';
 import { PageHeader } from '@/components/ui/page-header';
@@ -9,6 +10,7 @@ import { FirstCallWatch } from '@/components/usage/first-call-watch';
 import { DEFAULT_DAYS, OVERVIEW_DAYS } from '@/components/usage/range';
 import { UsageOverview } from '@/components/usage/usage-overview';
 import { WorkspaceMeters } from '@/components/usage/workspace-meters';
+import { openAlerts } from '@/lib/alerts/alert';
 import { keyNames } from '@/lib/keys/key-names';
 import { KEY_MODES } from '@/lib/keys/secret';
 import { readQuota } from '@/lib/meter/quota';
@@ -39,6 +41,7 @@ export default async function OverviewPage({ params, searchParams }: Props): Pro
         description={`${name}, on the ${(await getPlan(plan)).name} plan`}
         actions={<LinkButton href={`/w/${id}/plan`}>View plan</LinkButton>}
       />
+      <OpenAlerts alerts={await openAlerts(person, id)} />
       <FirstCallWatch waiting={waiting} />
       <WorkspaceMeters quota={await readQuota(id)} keyNames={await keyNames(person, id)} />
       {waiting ? (

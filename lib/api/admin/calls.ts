@@ -1,5 +1,6 @@
 import { accessCalls, auditCalls } from './access';
 import { adoptionCalls } from './adoption';
+import { alertCalls } from './alerts';
 import type { Call } from './call';
 import { gameCalls } from './games';
 import { keyCalls } from './keys';
@@ -12,6 +13,7 @@ import { planCalls } from './plans';
 import { requestCalls } from './requests';
 import { settingsCalls } from './settings';
 import { statementCalls } from './statements';
+import { supportCalls } from './support';
 import { upstreamCalls } from './upstreams';
 import { usageCalls } from './usage';
 import { workspaceCalls } from './workspaces';
@@ -30,6 +32,8 @@ export const CALLS: Record<string, Call[]> = {
   'Links and tokens': accessCalls,
   Audit: auditCalls,
   Upstreams: upstreamCalls,
+  Support: supportCalls,
+  Alerts: alertCalls,
   Messages: messageCalls,
   Notifications: notificationCalls,
   Overview: overviewCalls,

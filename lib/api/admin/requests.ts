@@ -9,7 +9,7 @@ import { call, listOf } from './call';
 const textOrNull = z.string().nullable();
 const headers = z.record(z.string(), z.string());
 
-const recordSchema = z
+export const recordSchema = z
   .object({
     id: z.string(),
     correlation_id: textOrNull,

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { actorWith, orNotFound } from '@/app/session';
+import { BoostButton } from '@/app/support/staff-buttons';
 import { LimitRows } from '@/components/plans/limit-rows';
 import { PlanSelect } from '@/components/plans/plan-select';
 import { SettingsForm } from '@/components/settings/settings-group';
@@ -74,7 +75,7 @@ export default async function WorkspacePage({
       >
         <LimitRows expiring name="overrides" limits={workspace.overrides} empty="None: the plan’s limits hold." />
       </SettingsForm>
-      <BoostGroup boosts={boosts.data} />
+      <BoostGroup boosts={boosts.data} action={<BoostButton workspaceId={id} />} />
       <OwnerGroup workspaceId={id} members={members.data} add={bringInOwner.bind(null, id)} />
       <SettingsForm title="Details" description="Both show on statements." action={saveDetails.bind(null, id)}>
         <div className="grid gap-4 sm:grid-cols-2">

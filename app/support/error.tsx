@@ -1,0 +1,3 @@
+'use client';
+
+export { Unavailable as default } from '@/components/ui/unavailable';

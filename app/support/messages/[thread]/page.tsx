@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { actorWith, orNotFound } from '@/app/session';
+import { BoostButton, RevokeButton } from '@/app/support/staff-buttons';
+import { reply, setStatus } from '@/app/w/[workspace]/messages/actions';
+import { ConversationView } from '@/components/messages/conversation-view';
+import { LinkButton } from '@/components/ui/button';
+import { can } from '@/lib/access/authorize';
+import { getThread } from '@/lib/messages/thread';
+
+export const metadata = { title: 'Conversation' };
+
+export default async function InboxThreadPage({ params }: { params: Promise<{ thread: string }> }): Promise<ReactNode> {
+  const [actor, { thread: id }] = await Promise.all([actorWith('support:use'), params]);
+  const thread = await orNotFound(getThread(actor, id));
+  return (
+    <ConversationView
+      thread={thread}
+      reader="support"
+      actions={{
+        reply: reply.bind(null, id),
+        toggle: setStatus.bind(null, id, thread.status === 'open' ? 'closed' : 'open'),
+      }}
+      keyAction={(key) => <RevokeButton keyId={key.id} />}
+      buttons={
+        <>
+          {thread.kind === 'upgrade' && can(actor, 'instance:manage') && (
+            <LinkButton href={`/admin/workspaces/${thread.workspace_id}`}>Change the plan</LinkButton>
+          )}
+          <BoostButton workspaceId={thread.workspace_id} amount={thread.details.amount} />
+        </>
+      }
+    />
+  );
+}

@@ -1,0 +1,38 @@
+import { notFound } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { currentActor, orNotFound } from '@/app/session';
+import { ConversationView } from '@/components/messages/conversation-view';
+import { LinkButton } from '@/components/ui/button';
+import { can } from '@/lib/access/authorize';
+import { getThread } from '@/lib/messages/thread';
+import { reply, setStatus } from '../actions';
+
+export const metadata = { title: 'Conversation' };
+
+export default async function ThreadPage({
+  params,
+}: {
+  params: Promise<{ workspace: string; thread: string }>;
+}): Promise<ReactNode> {
+  const [actor, { workspace: workspaceId, thread: id }] = await Promise.all([currentActor(), params]);
+  const thread = await orNotFound(getThread(actor, id));
+  if (thread.workspace_id !== workspaceId) notFound();
+  const actions = {
+    reply: reply.bind(null, id),
+    toggle: setStatus.bind(null, id, thread.status === 'open' ? 'closed' : 'open'),
+  };
+  return (
+    <ConversationView
+      thread={thread}
+      reader="customer"
+      actions={can(actor, 'messages:write', workspaceId) ? actions : undefined}
+      keyAction={(key) =>
+        can(actor, 'keys:write', workspaceId) && (
+          <LinkButton size="sm" href={`/w/${workspaceId}/keys/${key.id}`}>
+            Roll this key
+          </LinkButton>
+        )
+      }
+    />
+  );
+}

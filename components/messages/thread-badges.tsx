@@ -1,0 +1,24 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import type { Side, Thread } from '@/lib/messages/thread';
+
+export const KIND_LABELS: Record<Thread['kind'], string> = {
+  help: 'Help',
+  upgrade: 'Upgrade',
+  quota_refund: 'Quota refund',
+};
+
+const TURNS = {
+  customer: { mine: 'Support replied', theirs: 'Waiting for support' },
+  support: { mine: 'Needs a reply', theirs: 'Waiting for the customer' },
+};
+
+/** The thread's state as `reader` sees it. */
+export function ThreadStatus({ thread, reader }: { thread: Thread; reader: Side }): ReactNode {
+  if (thread.status === 'closed') return <Badge>Closed</Badge>;
+  return thread.awaiting === reader ? (
+    <Badge tone="accent">{TURNS[reader].mine}</Badge>
+  ) : (
+    <Badge tone="ok">{TURNS[reader].theirs}</Badge>
+  );
+}

@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import { ActionButton, ActionForm } from '@/components/ui/action-form';
+import { Card } from '@/components/ui/card';
+import { Checkbox, Input } from '@/components/ui/field';
+import { FormDialog } from '@/components/ui/form-dialog';
+import type { FormAction } from '@/components/ui/use-action';
+import { mailIsSetUp } from '@/lib/mail/send';
+import type { Channel } from '@/lib/notify/channel';
+import { SigningSecret } from './signing-secret';
+
+interface ChannelSettingsProps {
+  channel: Channel;
+  mailLabel: string;
+  webhookHint: string;
+  save: FormAction<Channel>;
+  rollSecret: FormAction<Channel>;
+  test: FormAction;
+}
+
+export function ChannelSettings({
+  channel,
+  mailLabel,
+  webhookHint,
+  save,
+  rollSecret,
+  test,
+}: ChannelSettingsProps): ReactNode {
+  return (
+    <Card className="flex flex-col gap-4">
+      <ActionForm action={save} submit="Save delivery" success="Saved" result={SigningSecret}>
+        <Checkbox
+          name="mail"
+          label={mailLabel}
+          defaultChecked={channel.mail}
+          hint={!mailIsSetUp() && 'This site has no mail set up, so none is sent for now.'}
+        />
+        <Input
+          name="webhook_url"
+          label="Webhook URL"
+          type="url"
+          placeholder="https://"
+          defaultValue={channel.webhook_url ?? ''}
+          hint={webhookHint}
+        />
+      </ActionForm>
+      <div className="flex flex-wrap items-start gap-2 border-t pt-4">
+        <ActionButton action={test} size="sm" success="Queued">
+          Send a test
+        </ActionButton>
+        {channel.webhook_url && (
+          <FormDialog
+            trigger="Roll the signing secret"
+            triggerStyle={{ size: 'sm' }}
+            title="Roll the signing secret"
+            description="From now on every message is signed with a new secret. Those that your receiver refuses meanwhile are retried for about a day."
+            action={rollSecret}
+            submit="Roll"
+            result={SigningSecret}
+          />
+        )}
+      </div>
+    </Card>
+  );
+}
