@@ -36,7 +36,17 @@ async function makeParams(api: Client): Promise<Record<string, string>> {
     body: LONG,
     request_id: ids.refused,
   });
-  return { workspace, key, request: ids.refused, thread: thread.id, game: slug, upstream: slug, token: 'spent' };
+  return {
+    workspace,
+    key,
+    request: ids.refused,
+    id: ids.refused,
+    thread: thread.id,
+    game: slug,
+    upstream: slug,
+    name: slug,
+    token: 'spent',
+  };
 }
 
 const test = base.extend<object, { params: Record<string, string> }>({

@@ -98,6 +98,10 @@ test('the panel explains a refusal, and follows j, k and Escape', async ({
   await expect(panel).toContainText(ids.last);
   await page.keyboard.press('Escape');
   await expect(page.getByRole('link', { name: ids.last })).toBeFocused();
+
+  await page.keyboard.press('Enter');
+  await panel.getByRole('link', { name: 'What used it up?' }).click();
+  await expect(page.getByRole('link', { name: 'Test key 3' })).toBeVisible();
 });
 
 test('a request is found by either ID, redacted, and any field becomes a filter', async ({

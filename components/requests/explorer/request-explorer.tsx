@@ -11,7 +11,6 @@ import { PageHeader } from '@/components/ui/page-header';
 import { CoverageNote } from '@/components/usage/coverage-note';
 import { UsageChart } from '@/components/usage/usage-chart';
 import { isProblem } from '@/lib/errors/problem';
-
 import { usageSeries } from '@/lib/usage/series';
 import { Facets } from './facets';
 import { FilterBar } from './filter-bar';

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { RequestActions, type RequestOffers } from '@/components/requests/request-actions';
 import { RequestDetail } from '@/components/requests/request-detail';
 import { DataTable } from '@/components/table/data-table';
+import { LinkButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import type { SearchParams } from '@/components/ui/href';
 import { useHotkeys } from '@/components/ui/use-hotkeys';
@@ -67,6 +68,9 @@ export function RequestLog({ path, params, records, linked, keyNames, offers, au
         >
           <div className="flex flex-wrap gap-2">
             <RequestActions record={current} offers={offers} />
+            {current.limits.some(({ refused }) => refused) && (
+              <LinkButton href={`${path}/${current.id}#window`}>What used it up?</LinkButton>
+            )}
           </div>
           <RequestDetail record={current} keyName={keyNameOf(current)} explorerPath={path} params={params} />
         </RequestPanel>

@@ -6,11 +6,11 @@ import { RequestDetail } from '@/components/requests/request-detail';
 import { RequestList } from '@/components/requests/request-list';
 import { StatusBadge } from '@/components/requests/status-badge';
 import { ChangesSection, KeySection } from '@/components/support/key-story';
-import { WindowUseSection } from '@/components/support/window-use';
 import { Card, Section } from '@/components/ui/card';
 import { CopyButton } from '@/components/ui/copy-button';
 import { PageHeader } from '@/components/ui/page-header';
 import { TextLink } from '@/components/ui/text-link';
+import { WindowUseSection } from '@/components/usage/window-use';
 import { WorkspaceBadges } from '@/components/workspaces/workspace-badges';
 import { listThreads } from '@/lib/messages/thread';
 import { getEvidence } from '@/lib/support/evidence';
@@ -22,6 +22,7 @@ export default async function EvidencePage({ params }: { params: Promise<{ id: s
   const evidence = await orNotFound(getEvidence(actor, id));
   const { request, workspace, key } = evidence;
   const threads = workspace ? (await listThreads(actor, workspace.id, { request_id: request.id, limit: 10 })).data : [];
+  const explorerPath = workspace ? `/w/${workspace.id}/requests` : undefined;
   const owner = workspace && (
     <>
       A request of <TextLink href={`/w/${workspace.id}`}>{workspace.name}</TextLink>, on the plan {workspace.plan}. Your
@@ -47,12 +48,8 @@ export default async function EvidencePage({ params }: { params: Promise<{ id: s
           </>
         }
       />
-      <RequestDetail
-        record={request}
-        keyName={key?.name}
-        explorerPath={workspace ? `/w/${workspace.id}/requests` : undefined}
-      />
-      <WindowUseSection evidence={evidence} />
+      <RequestDetail record={request} keyName={key?.name} explorerPath={explorerPath} />
+      {evidence.window && <WindowUseSection window={evidence.window} explorerPath={explorerPath} />}
       {threads.length > 0 && (
         <Section title="Conversations about it">
           <ThreadList threads={threads} reader="support" />

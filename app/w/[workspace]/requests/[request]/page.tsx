@@ -7,8 +7,10 @@ import { offersFor } from '@/components/requests/request-offers';
 import { StatusBadge } from '@/components/requests/status-badge';
 import { Section } from '@/components/ui/card';
 import { PageHeader } from '@/components/ui/page-header';
+import { WindowUseSection } from '@/components/usage/window-use';
 import { getKey } from '@/lib/keys/key';
 import { getRequest, neighboursOf } from '@/lib/requests/lookup';
+import { windowUse } from '@/lib/usage/window-use';
 
 export const metadata = { title: 'Request' };
 
@@ -22,6 +24,7 @@ export default async function RequestPage({
   const record = await orNotFound(getRequest(person, workspace, request));
   const key = record.key_id ? await getKey(person, record.key_id) : null;
   const { before, after } = await neighboursOf(person, record, 3);
+  const limit = record.limits.find(({ refused }) => refused);
   const path = `/w/${workspace}/requests`;
   return (
     <>
@@ -32,6 +35,9 @@ export default async function RequestPage({
         actions={<RequestActions record={record} offers={offersFor(person, workspace)} />}
       />
       <RequestDetail record={record} keyName={key?.name} explorerPath={path} />
+      {limit && (
+        <WindowUseSection window={{ limit, ...(await windowUse(person, record, limit)) }} explorerPath={path} />
+      )}
       {before.length + after.length > 0 && (
         <Section title="Just before and after">
           <RequestList

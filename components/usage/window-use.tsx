@@ -2,14 +2,20 @@ import type { ReactNode } from 'react';
 import { Section } from '@/components/ui/card';
 import { formatNumber } from '@/components/ui/format';
 import { hrefWith } from '@/components/ui/href';
-import { TopList } from '@/components/usage/top-list';
 import { describeLimit } from '@/lib/meter/describe-limit';
-import type { Evidence } from '@/lib/support/evidence';
+import type { LimitState } from '@/lib/meter/limit';
 import { formatTime } from '@/lib/time/format-time';
 import { filterOfGroup, type Grouping, type UsageRow } from '@/lib/usage/groups';
+import type { WindowUse } from '@/lib/usage/window-use';
+import { TopList } from './top-list';
 
-export function WindowUseSection({ evidence: { window, workspace } }: { evidence: Evidence }): ReactNode {
-  if (!window) return null;
+export function WindowUseSection({
+  window,
+  explorerPath,
+}: {
+  window: WindowUse & { limit: LimitState };
+  explorerPath?: string;
+}): ReactNode {
   const { limit, measure, from, to, searched_to } = window;
   const list = (title: string, grouping: Grouping, rows: UsageRow[]): ReactNode => (
     <TopList
@@ -18,13 +24,14 @@ export function WindowUseSection({ evidence: { window, workspace } }: { evidence
       measure={measure}
       hrefOf={({ group }) => {
         const filter = filterOfGroup(grouping, group);
-        return workspace && filter ? hrefWith(`/w/${workspace.id}/requests`, { ...filter, from, to }) : undefined;
+        return explorerPath && filter ? hrefWith(explorerPath, { ...filter, from, to }) : undefined;
       }}
     />
   );
   const span = `${measure === 'counted' ? 'Quota spent' : 'Calls made'} from ${formatTime(searched_to ?? from, 'second')} up to this request`;
   return (
     <Section
+      id="window"
       title="What used the window"
       description={`${formatNumber(limit.used)} of ${describeLimit(limit)}. ${span}${searched_to ? ', which is only the latest part of the window' : ''}:`}
     >
