@@ -60,7 +60,7 @@ test('the installed command serves the prebuilt app, backs up, restores, and wri
     await page.goto(url);
     for (const [path, text] of [
       ['/admin/upstreams', 'pets'],
-      ['/docs', '/v1/pets'],
+      ['/docs/reference', '/v1/pets'],
       [`/w/${customer.workspaceId}`, 'Test workspace'],
       [`/w/${customer.workspaceId}/requests/${requestId}`, requestId],
     ] as const) {

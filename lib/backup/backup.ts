@@ -37,6 +37,7 @@ export async function backUp(pool: Pool, secretKey: string, file: string, watche
       sequences: await listSequences(client, migrations),
       log_days: await listLogDays(client),
     };
+    watcher.progress(`Writing ${tables.length} tables…`);
     const summary: Summary = { rows: {}, unreadableSecrets: await rekeySecrets(client, tables, secretKey) };
     await writeArchive(file, header, counted(readTables(client, tables), summary.rows, watcher));
     return summary;

@@ -21,7 +21,7 @@ export async function* counted(
   rows: Summary['rows'],
   { progress, stopping }: Watcher,
 ): AsyncGenerator<Batch> {
-  let reportedAt = -Infinity;
+  let reportedAt = performance.now();
   for await (const batch of batches) {
     stopping.throwIfAborted();
     yield batch;

@@ -45,6 +45,7 @@ async function loadRows(
   tables: Table[],
   watcher: Watcher,
 ): Promise<Summary['rows']> {
+  watcher.progress(`Loading ${header.tables.length} tables as of ${header.created_at}…`);
   const inserts = new Map(header.tables.map((archived) => [archived.name, insertStatement(archived, tables)]));
   await client.query('SELECT ensure_log_day(day) FROM unnest($1::date[]) day', [header.log_days]);
   const counts: Summary['rows'] = {};
