@@ -54,7 +54,8 @@ test('a roll shows who still uses the old secret, and can be ended early', async
   await page.getByLabel('Keep the old secret working for').selectOption({ label: '7 days' });
   await page.getByRole('button', { name: 'Roll key' }).click();
   const secret = await takeSecret(page);
-  await expect(page.getByText('is quiet')).toBeVisible();
+  await page.getByRole('link', { name: 'Finish the roll' }).click();
+  await expect(page.getByText('The old secret is quiet')).toBeVisible();
 
   expect((await api.call('/v1/usage', old)).status).toBe(200);
   await expect(page.getByText('is still in use')).toBeVisible();

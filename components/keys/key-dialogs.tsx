@@ -65,11 +65,15 @@ export function RollKeyDialog({ apiKey: key, action, size }: KeyDialogProps<Issu
   );
 }
 
-export function LeakedKeyDialog({ apiKey: key, action }: KeyDialogProps<IssuedSecret>): ReactNode {
+export function LeakedKeyDialog({ apiKey: key, action, size }: KeyDialogProps<IssuedSecret>): ReactNode {
   return (
     <ConfirmDialog
-      trigger="This key leaked"
-      triggerStyle={{ variant: 'danger' }}
+      trigger={size === 'sm' ? 'Leaked' : 'This key leaked'}
+      triggerStyle={{
+        size,
+        className: size === 'sm' ? 'max-lg:hidden' : undefined,
+        'aria-label': `This key leaked: ${key.name}`,
+      }}
       title={`Replace the secret of “${key.name}” now?`}
       description="Every secret that it has had stops working at once, for your own clients too. You get a new one, see what the leaked one did, and can ask for the quota back."
       action={action}

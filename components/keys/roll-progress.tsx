@@ -5,11 +5,36 @@ import { Notice } from '@/components/ui/notice';
 import { Table } from '@/components/ui/table';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/ui/time';
-import type { Key, OldSecret } from '@/lib/keys/key';
+import { type Key, type OldSecret, secretsInGrace } from '@/lib/keys/key';
 import { now } from '@/lib/time/clock';
 import type { OldSecretUse } from '@/lib/usage/secret-use';
 
 const QUIET_AFTER_MS = 3_600_000;
+
+const isCalled = (use: OldSecretUse | undefined): boolean =>
+  use !== undefined && now() - Date.parse(use.last_at) < QUIET_AFTER_MS;
+
+/** A line for each key whose roll is under way. */
+export function RollReminders({ keys, uses }: { keys: Key[]; uses: OldSecretUse[] }): ReactNode {
+  const rolling = keys.filter((key) => secretsInGrace(key).length > 0);
+  if (rolling.length === 0) return null;
+  return (
+    <div className="flex flex-col gap-2">
+      {rolling.map((key) => {
+        const called = secretsInGrace(key).some(({ ref }) => isCalled(uses.find((use) => use.secret_ref === ref)));
+        return (
+          <Notice
+            key={key.id}
+            tone={called ? 'warn' : 'neutral'}
+            action={<TextLink href={`/w/${key.workspace_id}/keys/${key.id}`}>Finish the roll</TextLink>}
+          >
+            The old secret of “{key.name}” is {called ? 'still in use' : 'quiet'}.
+          </Notice>
+        );
+      })}
+    </div>
+  );
+}
 
 interface RollProgressProps {
   apiKey: Key;
@@ -20,12 +45,12 @@ interface RollProgressProps {
 
 /** Whether a secret in its grace is still called, and from where. */
 export function RollProgress({ apiKey: key, secret, use, action }: RollProgressProps): ReactNode {
-  const called = use !== undefined && now() - Date.parse(use.last_at) < QUIET_AFTER_MS;
+  const called = isCalled(use);
   return (
     <div className="flex flex-col gap-3">
       <Notice
         tone={called ? 'warn' : 'ok'}
-        title={`The old secret of “${key.name}” is ${called ? 'still in use' : 'quiet'}`}
+        title={`The old secret is ${called ? 'still in use' : 'quiet'}`}
         action={action}
       >
         <p>

@@ -74,7 +74,7 @@ export function SecretReport({ apiKey: key, secret, use, askBack }: SecretReport
         <ActionForm
           action={claim}
           submit="Ask support for the quota back"
-          buttons={<p className="text-[13px] text-muted">If it leaked. Untick your own addresses first.</p>}
+          buttons={<p className="text-[13px] text-muted">Only if it leaked. Untick your own addresses first.</p>}
         >
           {table}
         </ActionForm>

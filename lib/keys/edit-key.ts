@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { audit } from '@/lib/access/audit';
 import { validateChanges } from '@/lib/errors/changes';
@@ -5,10 +6,17 @@ import { db } from '@/lib/store/store';
 import { now } from '@/lib/time/clock';
 import { changeKey, type Key, readKey, refuseRevoked } from './key';
 import { checkKeyCap, keySettings, toColumns } from './key-settings';
+import { hintOf } from './secret';
 
 export function updateKey(actor: Actor, id: string, input: unknown): Promise<Key> {
   return changeKey(actor, 'keys:write', id, async (key) => {
-    const changes = validateChanges(keySettings, key, input);
+    // The answer to a creation or a roll may be sent back too, with its secret.
+    const secret = z.object({ secret: z.string() }).safeParse(input).data?.secret;
+    const changes = validateChanges(
+      keySettings,
+      { ...key, secret: secret && hintOf(secret) === key.hint ? secret : null },
+      input,
+    );
     const names = Object.keys(changes) as (keyof typeof changes)[];
     if (names.length === 0) return key;
     refuseRevoked(key);

@@ -51,9 +51,15 @@ describe.each(STORES)('keys on the %s store', (kind) => {
   });
 
   it('takes back a key as it was read, and clears fields with null', async () => {
-    const { keyId } = await customer({ key: { daily_limit: 5, expires_at: PAST, allowed_ips: ['2001:db8::/32'] } });
+    const { keyId, secret } = await customer({
+      key: { daily_limit: 5, expires_at: PAST, allowed_ips: ['2001:db8::/32'] },
+    });
     const key = await must('GET', `/keys/${keyId}`);
-    expect(await must('PATCH', `/keys/${keyId}`, { ...key, name: 'Renamed' })).toEqual({ ...key, name: 'Renamed' });
+    expect(await must('PATCH', `/keys/${keyId}`, { ...key, secret, name: 'Renamed' })).toEqual({
+      ...key,
+      name: 'Renamed',
+    });
+    expect((await admin('PATCH', `/keys/${keyId}`, { secret: 'chosen' })).body.error.param).toBe('secret');
     expect((await admin('PATCH', `/keys/${keyId}`, { ...key, mode: 'sandbox' })).body.error.param).toBe('mode');
     expect(
       await must('PATCH', `/keys/${keyId}`, { daily_limit: null, expires_at: null, allowed_ips: null }),

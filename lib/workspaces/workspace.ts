@@ -55,7 +55,8 @@ export async function getWorkspace(actor: Actor, id: string): Promise<Workspace>
   return toWorkspace(await workspaceRow(id));
 }
 
-export const workspaceQuery = pageQuery.extend({
+/** Strict, because a billing sync with a misspelt filter would otherwise be handed another customer's workspace. */
+export const workspaceQuery = pageQuery.strict().extend({
   external_id: text(200).optional(),
   q: text(200).optional().describe('Part of a name, or a whole id or external id.'),
   plan: text(64).optional(),

@@ -30,6 +30,7 @@ describe.each(STORES)('workspaces on the %s store', (kind) => {
     expect(answers.map(({ status }) => status).sort()).toEqual([201, 409, 409, 409, 409, 409]);
     expect(await names('external_id=cus_1')).toEqual(['Billed']);
     expect(await names('external_id=cus_2')).toEqual([]);
+    expect((await admin('GET', '/workspaces?externalid=cus_2')).body.error.param).toBe('externalid');
   });
 
   it('searches names literally and pages without gaps', async () => {

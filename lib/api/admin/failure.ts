@@ -8,8 +8,24 @@ import { store } from '@/lib/store/store';
 /** Prisma's codes for a unique value, a reference or a row that another transaction got to first. */
 const LOST_RACES = new Set(['P2002', 'P2003', 'P2025', 'P2034']);
 
-export function storeDown(): Problem {
+/** Prisma's code for a transaction that found no free connection in time. */
+const NO_CONNECTION = 'P2028';
+const SILENCE_CHECK_MS = 250;
+
+function storeDown(): Problem {
   return new Problem('RATE_LIMIT_UNAVAILABLE', 'The store cannot be reached. Try again shortly.');
+}
+
+/** A frozen PostgreSQL fails nothing for a minute. The embedded store is silent only while it is busy, so it is waited for. */
+export function unlessStoreFalls<T>(work: () => Promise<T>): Promise<T> {
+  if (store().kind === 'embedded') return work();
+  if (storeIsSilent()) return Promise.reject(storeDown());
+  return new Promise((resolve, reject) => {
+    const watch = setInterval(() => storeIsSilent() && reject(storeDown()), SILENCE_CHECK_MS);
+    work()
+      .then(resolve, reject)
+      .finally(() => clearInterval(watch));
+  });
 }
 
 async function storeAnswers(): Promise<boolean> {
@@ -25,9 +41,10 @@ async function storeAnswers(): Promise<boolean> {
 /** What the caller is told of an error. One that is ours is logged under the request's ID. */
 export async function toFailure(error: unknown, requestId: string): Promise<Failure> {
   if (isProblem(error)) return error;
-  if (error instanceof Error && 'code' in error && LOST_RACES.has(String(error.code)))
+  const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+  if (LOST_RACES.has(code))
     return { code: 'CONFLICT', message: 'Another change got there first. Read the current state and try again.' };
-  if (!(await storeAnswers())) return storeDown();
+  if (code === NO_CONNECTION || !(await storeAnswers())) return storeDown();
   log.error({ err: error, request_id: requestId }, 'A management call failed.');
   return { code: 'INTERNAL_ERROR', message: 'Something failed on our side. The server’s log has the request ID.' };
 }

@@ -1,11 +1,10 @@
 import { authenticateAdminToken } from '@/lib/accounts/admin-tokens';
 import { Problem } from '@/lib/errors/problem';
 import { newRequestId } from '@/lib/requests/request-id';
-import { storeIsSilent } from '@/lib/store/mirror';
 import { now } from '@/lib/time/clock';
 import { readBody } from './body';
 import { CALLS } from './calls';
-import { failureResponse, storeDown, toFailure } from './failure';
+import { failureResponse, toFailure, unlessStoreFalls } from './failure';
 import { documentCall } from './openapi';
 import { ADMIN_PATH, callFinder } from './router';
 
@@ -30,7 +29,11 @@ async function dispatch(request: Request): Promise<Response> {
   if (!token) throw new Problem('UNAUTHORIZED');
   const url = new URL(request.url);
   // Metrics are in memory, and are needed most when the store is down.
-  if (storeIsSilent() && url.pathname !== `${ADMIN_PATH}/metrics`) throw storeDown();
+  if (url.pathname === `${ADMIN_PATH}/metrics`) return serve(request, url, token);
+  return unlessStoreFalls(() => serve(request, url, token));
+}
+
+async function serve(request: Request, url: URL, token: string): Promise<Response> {
   const actor = await authenticateAdminToken(token);
   if (!actor) throw new Problem('UNAUTHORIZED');
 

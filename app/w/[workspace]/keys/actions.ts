@@ -44,7 +44,7 @@ export async function roll(keyId: string, form: FormData): Promise<ActionResult<
     const grace = formNumber(form, 'grace_seconds');
     const { secret } = await rollKey(actor, keyId, { grace_seconds: grace });
     const next = grace
-      ? 'Give it to your clients. This page shows which of them still call with the old one.'
+      ? 'Give it to your clients. The key’s page shows which of them still call with the old one.'
       : 'The old secret has stopped working. Give this one to your clients now.';
     return { secret, next };
   });
@@ -52,10 +52,11 @@ export async function roll(keyId: string, form: FormData): Promise<ActionResult<
 
 export async function replaceLeaked(keyId: string): Promise<ActionResult<IssuedSecret>> {
   return runAction(async (actor) => {
-    const { secret } = await rollKey(actor, keyId, { grace_seconds: 0 });
+    const { secret, workspace_id } = await rollKey(actor, keyId, { grace_seconds: 0 });
     return {
       secret,
-      next: 'The leaked secret has stopped working. Give this one to your clients, then see on this page what the leaked one did.',
+      next: 'The leaked secret has stopped working. Give this one to your clients.',
+      link: { href: `/w/${workspace_id}/keys/${keyId}`, label: 'See what the leaked one did' },
     };
   });
 }

@@ -19,7 +19,7 @@ export function KeyActions({ actor, apiKey: key, inRow }: { actor: Person; apiKe
         <>
           <EditKeyDialog {...common} action={saveKey.bind(null, key.id)} />
           <RollKeyDialog {...common} action={roll.bind(null, key.id)} />
-          {!inRow && <LeakedKeyDialog {...common} action={replaceLeaked.bind(null, key.id)} />}
+          <LeakedKeyDialog {...common} action={replaceLeaked.bind(null, key.id)} />
         </>
       )}
       {can(actor, 'keys:revoke', key.workspace_id) && (
@@ -29,14 +29,22 @@ export function KeyActions({ actor, apiKey: key, inRow }: { actor: Person; apiKe
   );
 }
 
-/** Follows the rolls of `keys` that are under way. */
-export function OpenRolls({ actor, keys, uses }: { actor: Person; keys: Key[]; uses: OldSecretUse[] }): ReactNode {
-  const rolls = keys.flatMap((key) => secretsInGrace(key).map((secret) => ({ key, secret })));
-  if (rolls.length === 0) return null;
+/** Follows the key's roll while one is under way. */
+export function OpenRoll({
+  actor,
+  apiKey: key,
+  uses,
+}: {
+  actor: Person;
+  apiKey: Key;
+  uses: OldSecretUse[];
+}): ReactNode {
+  const secrets = secretsInGrace(key);
+  if (secrets.length === 0) return null;
   return (
     <>
       <AutoRefresh />
-      {rolls.map(({ key, secret }) => (
+      {secrets.map((secret) => (
         <RollProgress
           key={secret.ref}
           apiKey={key}

@@ -4,6 +4,7 @@ import { currentActor, orNotFound } from '@/app/session';
 import { KeyFields } from '@/components/keys/key-fields';
 import { KeyTable } from '@/components/keys/key-table';
 import { NewSecret } from '@/components/keys/new-secret';
+import { RollReminders } from '@/components/keys/roll-progress';
 import { Section } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { FormDialog } from '@/components/ui/form-dialog';
@@ -18,7 +19,7 @@ import { allScopes } from '@/lib/upstreams/scopes';
 import { keyUse } from '@/lib/usage/key-use';
 import { oldSecretUse } from '@/lib/usage/secret-use';
 import { addKey } from './actions';
-import { KeyActions, OpenRolls } from './key-actions';
+import { KeyActions } from './key-actions';
 
 export const metadata = { title: 'API keys' };
 
@@ -44,7 +45,7 @@ export default async function KeysPage({ params, searchParams }: Props): Promise
     <>
       <PageHeader
         title="API keys"
-        description="Live keys share the workspace’s quota. If a secret has leaked, open its key."
+        description="Live keys share the workspace’s quota. Sandbox keys get sample data and spend none."
         actions={
           mayCreate && (
             <FormDialog
@@ -61,7 +62,7 @@ export default async function KeysPage({ params, searchParams }: Props): Promise
           )
         }
       />
-      <OpenRolls actor={actor} keys={working.data} uses={oldUses} />
+      <RollReminders keys={working.data} uses={oldUses} />
       <KeyTable
         label="Working keys"
         keys={working.data}

@@ -18,7 +18,7 @@ import { now } from '@/lib/time/clock';
 import { keyUse } from '@/lib/usage/key-use';
 import { oldSecretUse, secretUseByAddress } from '@/lib/usage/secret-use';
 import { askBack } from '../actions';
-import { KeyActions, OpenRolls } from '../key-actions';
+import { KeyActions, OpenRoll } from '../key-actions';
 
 export const metadata = { title: 'API key' };
 
@@ -56,7 +56,7 @@ export default async function KeyPage({ params, searchParams }: Props): Promise<
         badges={<KeyBadges apiKey={key} />}
         actions={<KeyActions actor={actor} apiKey={key} />}
       />
-      <OpenRolls actor={actor} keys={[key]} uses={oldUses} />
+      <OpenRoll actor={actor} apiKey={key} uses={oldUses} />
       {reported && report && (
         <SecretReport
           apiKey={key}

@@ -1,0 +1,29 @@
+import { expect, expectAccessible, test } from './support/fixtures';
+import { startTallygate } from './support/tallygate';
+
+test('a checklist leads a new operator to a first call, and the overview then warns of an untrusted proxy', async ({
+  page,
+}) => {
+  const empty = await startTallygate();
+  try {
+    await page.goto(
+      (await empty.must('POST', '/sign-in-links', { email: 'operator@example.com', role: 'operator' })).url,
+    );
+    await expect(page.getByText('0 of 6 done')).toBeVisible();
+    await expectAccessible(page);
+
+    const { secret } = await empty.customer();
+    await page.reload();
+    await expect(page.getByText('2 of 6 done')).toBeVisible();
+
+    for (let calls = 0; calls < 20; calls++)
+      await empty.call('/v1/usage', secret, { headers: { 'x-forwarded-for': '203.0.113.7' } });
+    await page.reload();
+    await expect(page.getByText('of 6 done')).toBeHidden();
+    await expect(page.getByRole('table', { name: 'Top consumers' })).toContainText('Test workspace');
+    await expect(page.getByText('A proxy may be hiding')).toBeVisible();
+    await expectAccessible(page);
+  } finally {
+    await empty.stop();
+  }
+});
