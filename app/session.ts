@@ -16,16 +16,22 @@ function unavailable(cause?: unknown): Error {
   return Object.assign(new Error('The store is unavailable.', { cause }), { digest: 'STORE_UNAVAILABLE' });
 }
 
-/** A store that cannot say who this is must not make them look signed out, nor keep them waiting. */
+/** Gives up on a read as soon as the store has fallen silent, instead of keeping the browser waiting. */
+export function orUnavailable<T>(read: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const watch = setInterval(() => storeIsSilent() && reject(unavailable()), SILENCE_CHECK_MS);
+    read
+      .then(resolve, (error: unknown) => reject(isProblem(error) ? error : unavailable(error)))
+      .finally(() => clearInterval(watch));
+  });
+}
+
+/** A store that cannot say who this is must not make them look signed out. */
 const optionalVisit = cache(async (): Promise<Visit | null> => {
   const sent = new Headers(await headers());
   // After an action has replaced the session, only `cookies()` knows the new one.
   sent.set('cookie', (await cookies()).toString());
-  const lookup = visitOf(sent);
-  return new Promise((resolve, reject) => {
-    const watch = setInterval(() => storeIsSilent() && reject(unavailable()), SILENCE_CHECK_MS);
-    lookup.then(resolve, (cause: unknown) => reject(unavailable(cause))).finally(() => clearInterval(watch));
-  });
+  return orUnavailable(visitOf(sent));
 });
 
 /** The signed-in person and their session. Anyone else is sent to sign in, and brought back afterwards. */

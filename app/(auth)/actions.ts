@@ -3,7 +3,7 @@
 import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
 import { runPublicAction } from '@/app/action';
-import { keepCookies } from '@/app/session';
+import { keepCookies, orUnavailable } from '@/app/session';
 import { acceptInvitation } from '@/lib/accounts/accept-invitation';
 import { createFirstOperator } from '@/lib/accounts/first-operator';
 import { choosePassword, requestPasswordReset } from '@/lib/accounts/password-reset';
@@ -15,7 +15,7 @@ import type { ActionResult } from '@/lib/errors/action-result';
 /** Takes a step that ends in a session, and goes where it leads. */
 function enter(step: (sent: Headers) => Promise<SignedIn>): Promise<ActionResult> {
   return runPublicAction(async () => {
-    const { cookies, next } = await step(await headers());
+    const { cookies, next } = await orUnavailable(step(await headers()));
     await keepCookies(cookies);
     redirect(next);
   });

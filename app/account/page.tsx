@@ -1,4 +1,4 @@
-import { UserRound } from 'lucide-react';
+import { ArrowLeft, UserRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { signOut } from '@/app/(auth)/actions';
 import { currentVisit } from '@/app/session';
@@ -26,17 +26,19 @@ import {
 
 export const metadata = { title: 'Account' };
 
-const NAV = [{ href: '/account', label: 'Account', icon: <UserRound /> }];
+const BACK = { href: '/', label: 'Dashboard', icon: <ArrowLeft /> };
+const HERE = { href: '/account', label: 'Account', icon: <UserRound /> };
 
 export default async function AccountPage(): Promise<ReactNode> {
   const visit = await currentVisit();
   const { person } = visit;
+  const hasRole = person.roles.size > 0 || person.staffRole !== null;
   const { has_password, two_factor, devices } = await getOwnAccount(visit);
   return (
-    <AppShell person={person} title="Your account" nav={NAV} signOut={signOut}>
+    <AppShell person={person} title="Your account" nav={hasRole ? [BACK, HERE] : [HERE]} signOut={signOut}>
       <PageHeader title="Account" description="How you sign in. It is the same for all your workspaces." />
       <div className="flex max-w-2xl flex-col gap-7">
-        {person.roles.size === 0 && !person.staffRole && (
+        {!hasRole && (
           <Notice title="You are not in any workspace">Ask an owner of one to invite {person.email}.</Notice>
         )}
         <Section title="Profile">

@@ -29,10 +29,10 @@ export function auditFilter(params: SearchParams): AuditFilter {
 }
 
 const WHEN: Column<AuditEntry> = {
-  header: 'Time (UTC)',
+  header: 'Time',
   from: 'sm',
   className: 'w-px align-baseline text-muted',
-  cell: ({ at }) => <Time at={at} format="minute" />,
+  cell: ({ at }) => <Time at={at} />,
 };
 
 const WHAT: Column<AuditEntry> = {
@@ -42,7 +42,9 @@ const WHAT: Column<AuditEntry> = {
     <>
       <span className="font-medium">{actor_name}</span>{' '}
       {actor_kind !== 'member' && (
-        <Badge tone={actor_kind === 'staff' ? 'accent' : 'neutral'}>{KINDS[actor_kind]}</Badge>
+        <Badge className="mx-0.5" tone={actor_kind === 'staff' ? 'accent' : 'neutral'}>
+          {KINDS[actor_kind]}
+        </Badge>
       )}{' '}
       {summary}
       <p className="text-muted sm:hidden">

@@ -35,7 +35,7 @@ export function PeopleTable({ label, people, ownId, editing, empty }: PeopleTabl
   const buttons = editing && {
     header: 'Actions',
     hideHeader: true,
-    align: 'right' as const,
+    className: 'w-px',
     cell: (person: Row) => <Buttons person={person} own={person.id === ownId} {...editing} />,
   };
   return (
@@ -47,16 +47,17 @@ export function PeopleTable({ label, people, ownId, editing, empty }: PeopleTabl
       columns={[
         {
           header: 'Person',
-          cell: ({ id, name, email }) => (
+          cell: ({ id, name, email, role }) => (
             <>
               <p className="font-medium wrap-anywhere">
                 {name} {id === ownId && <Badge className="ml-1">You</Badge>}
               </p>
               <p className="text-muted wrap-anywhere">{email}</p>
+              <p className="text-muted sm:hidden">{ROLES[role].label}</p>
             </>
           ),
         },
-        { header: 'Role', cell: ({ role }) => ROLES[role].label },
+        { header: 'Role', from: 'sm', cell: ({ role }) => ROLES[role].label },
         {
           header: 'Two-factor',
           from: 'sm',
@@ -77,7 +78,7 @@ function Buttons({
   removal,
 }: Editing & { person: Row; own: boolean }): ReactNode {
   return (
-    <div className="flex flex-wrap justify-end gap-2">
+    <div className="flex gap-2 max-sm:flex-col">
       <FormDialog
         trigger="Change role"
         triggerStyle={{ size: 'sm', 'aria-label': `Change role of ${person.email}` }}

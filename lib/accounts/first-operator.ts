@@ -11,7 +11,11 @@ import { type SignedIn, startSession } from './sessions';
 
 const setupSchema = z.strictObject({ name: text(80), email, password: newPassword });
 
-export async function hasOperator(): Promise<boolean> {
+export async function hasAccounts(): Promise<boolean> {
+  return (await db().user.findFirst({ select: { id: true } })) !== null;
+}
+
+async function hasOperator(): Promise<boolean> {
   return (await db().user.count({ where: { staffRole: 'operator' } })) > 0;
 }
 

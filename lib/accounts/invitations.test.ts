@@ -68,7 +68,11 @@ describe.each(STORES)('copied invitations on the %s store', (kind) => {
 
   it('takes it too when the address is made an owner directly', async () => {
     const maker = await accept(await copied(await newWorkspace(), 'adopted@example.com'));
-    await createAccount(COMMAND_LINE, { email: 'adopted@example.com', role: 'owner', workspace_id: await newWorkspace() });
+    await createAccount(COMMAND_LINE, {
+      email: 'adopted@example.com',
+      role: 'owner',
+      workspace_id: await newWorkspace(),
+    });
     expect(await maker.person()).toBeUndefined();
   });
 

@@ -17,10 +17,15 @@ describe.each(STORES)('roles on the %s store', (kind) => {
 
   it('keeps one owner when two remove each other at once', async () => {
     const workspaceId = await newWorkspace();
-    const tabs = [await byLink('a@example.com', 'owner', workspaceId), await byLink('b@example.com', 'owner', workspaceId)];
+    const tabs = [
+      await byLink('a@example.com', 'owner', workspaceId),
+      await byLink('b@example.com', 'owner', workspaceId),
+    ];
     const [a, b] = [(await tabs[0]!.person())!, (await tabs[1]!.person())!];
     await Promise.allSettled([removeMember(a, workspaceId, b.id), removeMember(b, workspaceId, a.id)]);
-    const left = (await Promise.all(tabs.map((tab) => tab.person()))).filter((person) => person!.roles.has(workspaceId));
+    const left = (await Promise.all(tabs.map((tab) => tab.person()))).filter((person) =>
+      person!.roles.has(workspaceId),
+    );
     expect(left).toHaveLength(1);
     await expect(leaveWorkspace(left[0]!, workspaceId)).rejects.toThrow(/needs an owner/);
     const demotion = await api.admin('PATCH', `/workspaces/${workspaceId}/members/${left[0]!.id}`, { role: 'viewer' });

@@ -37,7 +37,9 @@ describe.each(STORES)('signing in on the %s store', (kind) => {
     await expect(byPassword('a@example.com', 'another password')).rejects.toThrow(message);
     await expect(byPassword('nobody@example.com')).rejects.toThrow(message);
     const tab = browser();
-    const next = await tab.step((headers) => signIn(headers, { email: 'A@example.com', password: PASSWORD, next: '//example.com' }));
+    const next = await tab.step((headers) =>
+      signIn(headers, { email: 'A@example.com', password: PASSWORD, next: '//example.com' }),
+    );
     expect([next, (await tab.person())?.email]).toEqual(['/', 'a@example.com']);
     await endSession(tab.headers());
     expect(await tab.person()).toBeUndefined();
@@ -108,7 +110,9 @@ describe.each(STORES)('signing in on the %s store', (kind) => {
     const email = 'h@example.com';
     const home = await byLink(email, 'operator');
     const { uri } = await beginTwoFactor((await home.visit())!, {});
-    await confirmTwoFactor((await home.visit())!, { code: authenticatorCode(new URL(uri).searchParams.get('secret')!) });
+    await confirmTwoFactor((await home.visit())!, {
+      code: authenticatorCode(new URL(uri).searchParams.get('secret')!),
+    });
     const recover = async (reset_two_factor: boolean) => {
       const { url } = await createRecoveryLink(COMMAND_LINE, { email, reset_two_factor });
       return browser().step((headers) => redeemSignInLink(headers, tokenOf(url)));
@@ -123,6 +127,8 @@ describe('behind https', () => {
   it('makes the cookie Secure', async () => {
     await account('a@example.com');
     const { cookies } = await signIn(browser().headers(), { email: 'a@example.com', password: PASSWORD });
-    expect(cookies).toEqual([expect.stringMatching(/^__Secure-tallygate\.session_token=.*; HttpOnly; Secure; SameSite=Lax/)]);
+    expect(cookies).toEqual([
+      expect.stringMatching(/^__Secure-tallygate\.session_token=.*; HttpOnly; Secure; SameSite=Lax/),
+    ]);
   });
 });

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { optionalActor } from '@/app/session';
+import { optionalActor, orUnavailable } from '@/app/session';
 import { CardForm, EmailInput, PasswordInput } from '@/components/accounts/form-parts';
 import { CardShell } from '@/components/shell/card-shell';
 import type { SearchParams } from '@/components/ui/href';
 import { Notice } from '@/components/ui/notice';
 import { TextLink } from '@/components/ui/text-link';
 import { landingPath } from '@/lib/accounts/fields';
-import { hasOperator } from '@/lib/accounts/first-operator';
+import { hasAccounts } from '@/lib/accounts/first-operator';
 import { signUpIsOpen } from '@/lib/accounts/sign-up';
 import { submitPassword } from '../actions';
 
@@ -33,7 +33,7 @@ export default async function SignInPage({
           <TextLink href="/">Go to the dashboard</TextLink>
         </Notice>
       )}
-      {!(await hasOperator()) && (
+      {!(await orUnavailable(hasAccounts())) && (
         <Notice>There is no operator yet. The server prints the link that makes one each time it starts.</Notice>
       )}
       <CardForm action={submitPassword} submit="Sign in">

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { joinWorkspace } from '@/app/(auth)/actions';
 import type { TokenProps } from '@/app/(auth)/token-props';
-import { optionalActor } from '@/app/session';
+import { optionalActor, orUnavailable } from '@/app/session';
 import { CardForm, FixedEmail, NameInput, NewPasswordInput } from '@/components/accounts/form-parts';
 import { ROLES } from '@/components/accounts/role-choice';
 import { SpentLink } from '@/components/accounts/spent-link';
@@ -16,7 +16,7 @@ export const metadata = { title: 'Invitation' };
 export default async function InvitationPage({ params }: TokenProps): Promise<ReactNode> {
   const { token } = await params;
   const person = await optionalActor();
-  const invitation = await viewInvitation(token);
+  const invitation = await orUnavailable(viewInvitation(token));
   if (!invitation) return <SpentLink remedy="Ask an owner of the workspace to invite you again." />;
   const { email, role, workspaceName, hasAccount } = invitation;
   return (

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { setUp } from '@/app/(auth)/actions';
 import type { TokenProps } from '@/app/(auth)/token-props';
+import { orUnavailable } from '@/app/session';
 import { CardForm, EmailInput, NameInput, NewPasswordInput } from '@/components/accounts/form-parts';
 import { SpentLink } from '@/components/accounts/spent-link';
 import { CardShell } from '@/components/shell/card-shell';
@@ -10,7 +11,7 @@ export const metadata = { title: 'Set up' };
 
 export default async function SetupPage({ params }: TokenProps): Promise<ReactNode> {
   const { token } = await params;
-  if (!(await setupIsOpen(token))) {
+  if (!(await orUnavailable(setupIsOpen(token)))) {
     return <SpentLink remedy="Until there is an operator, the server prints a new one each time it starts." />;
   }
   return (

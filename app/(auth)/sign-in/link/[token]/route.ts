@@ -1,7 +1,8 @@
+import { orUnavailable } from '@/app/session';
 import { redeemSignInLink } from '@/lib/accounts/sign-in-links';
 
 export async function GET(request: Request, { params }: { params: Promise<{ token: string }> }): Promise<Response> {
-  const signedIn = await redeemSignInLink(request.headers, (await params).token);
+  const signedIn = await orUnavailable(redeemSignInLink(request.headers, (await params).token));
   const headers = new Headers({ location: signedIn?.next ?? '/sign-in?link=spent', 'cache-control': 'no-store' });
   for (const cookie of signedIn?.cookies ?? []) headers.append('set-cookie', cookie);
   return new Response(null, { status: 302, headers });
