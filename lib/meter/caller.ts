@@ -28,12 +28,15 @@ export const TERMS_SQL = `
     SELECT json_build_object('window', b.window, 'amount', b.amount, 'endsAt', ${unixMs('b.ends_at')})
     FROM boost b WHERE b.workspace_id = w.id AND b.ends_at > $2::timestamp - interval '1 hour')`;
 
+/** The id and `KeyTerms` of the key `k`, in the same form. */
+export const KEY_TERMS_SQL = `'id', k.id, 'ref', k.ref, 'dailyLimit', k.daily_limit, 'sharesRow', k.shares_row`;
+
 const CALLERS_SQL = `
   SELECT s.hash,
     json_build_object('ref', s.ref, 'endsAt', ${unixMs('s.ends_at')}) AS secret,
     json_build_object(
-      'id', k.id, 'ref', k.ref, 'sandbox', k.mode = 'sandbox', 'scopes', coalesce(k.scopes, '{}'),
-      'allowedIps', coalesce(k.allowed_ips, '{}'), 'dailyLimit', k.daily_limit, 'expiresAt', ${unixMs('k.expires_at')},
+      ${KEY_TERMS_SQL}, 'sandbox', k.mode = 'sandbox', 'scopes', coalesce(k.scopes, '{}'),
+      'allowedIps', coalesce(k.allowed_ips, '{}'), 'expiresAt', ${unixMs('k.expires_at')},
       'revoked', k.revoked_at IS NOT NULL, 'resetFormat', k.reset_format) AS key,
     json_build_object(
       'id', w.id, 'plan', w.plan_slug, 'suspended', w.suspended, 'observeOnly', w.observe_only, ${TERMS_SQL}) AS workspace

@@ -53,7 +53,7 @@ function liveClaim(caller: Caller, now: number): LiveClaim {
   const claim: LiveClaim = {
     ...span,
     limits: limitsAt(workspace, key, now),
-    quota: quotaPlaces(workspace.ref, key.ref),
+    quota: quotaPlaces(workspace.ref, key),
     limitsAt: span.until < Infinity ? (time) => limitsAt(workspace, key, time) : undefined,
   };
   liveClaims.set(caller, claim);

@@ -2,7 +2,7 @@ import { notFound } from '@/lib/errors/problem';
 import { Prisma } from '@/lib/store/generated/client';
 import { db, execute, query, transaction } from '@/lib/store/store';
 import { now } from '@/lib/time/clock';
-import { TERMS_SQL } from './caller';
+import { KEY_TERMS_SQL, TERMS_SQL } from './caller';
 import { decodeTallies, encodeTallies, newVersion, type StoredCounter, type Tallies, tallyOf } from './counter-row';
 import { type Counters, readLimit, toLimitState } from './decide';
 import type { Limit, LimitState } from './limit';
@@ -29,13 +29,13 @@ interface Row {
 }
 
 const QUOTAS_SQL = `
-  SELECT w.id, json_build_object(${TERMS_SQL}) AS terms, coalesce(k.keys, '[]') AS keys,
-    (SELECT json_object_agg(c.id, c.tallies) FROM counter c WHERE c.id = ANY (k.rows || ('w' || w.ref))) AS counters
+  SELECT w.id, json_build_object(${TERMS_SQL}) AS terms, coalesce(live.keys, '[]') AS keys,
+    (SELECT json_object_agg(c.id, c.tallies) FROM counter c WHERE c.id = ANY (live.rows || ('w' || w.ref))) AS counters
   FROM workspace w
   JOIN plan p ON p.slug = w.plan_slug,
   LATERAL (
-    SELECT json_agg(json_build_object('id', id, 'ref', ref, 'dailyLimit', daily_limit)) AS keys, array_agg('k' || ref) AS rows
-    FROM api_key WHERE workspace_id = w.id AND mode = 'live' AND revoked_at IS NULL) k
+    SELECT json_agg(json_build_object(${KEY_TERMS_SQL})) AS keys, array_agg('k' || k.ref) AS rows
+    FROM api_key k WHERE k.workspace_id = w.id AND k.mode = 'live' AND k.revoked_at IS NULL) live
   WHERE w.id = ANY ($1::text[])`;
 
 /** The meter's own figures, by workspace id. The caller authorises. */
@@ -56,7 +56,7 @@ function toQuota({ terms, keys, counters: stored }: Row, time: number): Quota {
   const counters: Counters = ({ row, name }) => rows.get(row)?.get(name) ?? [];
   const useOf = (key: KeyTerms, scope: Limit['scope']): Use => {
     const used = (window: 'utc_day' | 'utc_month'): number =>
-      usedIn(counters(placeOf({ window }, terms.ref, key.ref)), { window }, time);
+      usedIn(counters(placeOf({ window }, terms.ref, key)), { window }, time);
     const limits = limitsAt(terms, key, time).filter((limit) => limit.scope === scope);
     return {
       limits: limits.map((limit) => toLimitState(readLimit(limit, counters, time))),
@@ -65,7 +65,7 @@ function toQuota({ terms, keys, counters: stored }: Row, time: number): Quota {
     };
   };
   return {
-    ...useOf({ ref: WHOLE_WORKSPACE, dailyLimit: null }, 'workspace'),
+    ...useOf(WHOLE_WORKSPACE, 'workspace'),
     keys: new Map(keys.map((key) => [key.id, useOf(key, 'api_key')])),
   };
 }

@@ -14,31 +14,28 @@ export interface Terms {
 export interface KeyTerms {
   ref: number;
   dailyLimit: number | null;
+  /** A workspace's first few keys keep their days and months in its row, so most requests write only that one. */
+  sharesRow: boolean;
 }
 
-/** The `ref` that stands for the workspace itself where a key's could stand. */
-export const WHOLE_WORKSPACE = 0;
+/** Stands for the workspace itself where a key could stand. */
+export const WHOLE_WORKSPACE: KeyTerms = { ref: 0, dailyLimit: null, sharesRow: true };
 
-/** A workspace's days and months, and those of all its keys, share a row: most requests then write only that one. */
 export const workspaceRow = (workspaceRef: number): string => `w${workspaceRef}`;
 
-export function placeOf(window: Window, workspaceRef: number, keyRef: number): Place {
-  if (window.window !== 'sliding') {
-    return {
-      window: window.window,
-      row: workspaceRow(workspaceRef),
-      name: `${window.window === 'utc_day' ? 'd' : 'm'}${keyRef}`,
-    };
-  }
-  const row = keyRef === WHOLE_WORKSPACE ? workspaceRow(workspaceRef) : `k${keyRef}`;
-  return { window: 'sliding', seconds: window.seconds, row, name: `s${window.seconds}` };
+export function placeOf(window: Window, workspaceRef: number, key: KeyTerms): Place {
+  const shared = window.window === 'sliding' ? key === WHOLE_WORKSPACE : key.sharesRow;
+  const row = shared ? workspaceRow(workspaceRef) : `k${key.ref}`;
+  if (window.window === 'sliding')
+    return { window: 'sliding', seconds: window.seconds, row, name: `s${window.seconds}` };
+  return { window: window.window, row, name: `${window.window === 'utc_day' ? 'd' : 'm'}${key.ref}` };
 }
 
 /** The day and month of a workspace and of its key, which count whether or not a limit names them. */
-export function quotaPlaces(workspaceRef: number, keyRef: number): Place[] {
-  return [WHOLE_WORKSPACE, keyRef].flatMap((ref) => [
-    placeOf({ window: 'utc_day' }, workspaceRef, ref),
-    placeOf({ window: 'utc_month' }, workspaceRef, ref),
+export function quotaPlaces(workspaceRef: number, key: KeyTerms): Place[] {
+  return [WHOLE_WORKSPACE, key].flatMap((holder) => [
+    placeOf({ window: 'utc_day' }, workspaceRef, holder),
+    placeOf({ window: 'utc_month' }, workspaceRef, holder),
   ]);
 }
 
@@ -62,7 +59,7 @@ export function limitsAt(terms: Terms, key: KeyTerms, now: number): PlacedLimit[
   }
   return [...byName.values()].map((limit) => ({
     ...limit,
-    ...placeOf(limit as Window, terms.ref, limit.scope === 'workspace' ? WHOLE_WORKSPACE : key.ref),
+    ...placeOf(limit as Window, terms.ref, limit.scope === 'workspace' ? WHOLE_WORKSPACE : key),
   }));
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import pg, { type Pool, type PoolClient } from 'pg';
+import { arrayParameter } from '@/lib/store/array-parameter';
 import type { Store } from '@/lib/store/store';
 import { DAY_MS, isoDay } from '@/lib/time/calendar';
 import { followClock, now } from '@/lib/time/clock';
@@ -84,7 +85,7 @@ export class Writer {
       this.store.kind === 'postgres' ? batch.decidedAt : null,
       newDays.map((day) => isoDay(day * DAY_MS)),
       ...batchColumns(batch),
-    ];
+    ].map((value) => (Array.isArray(value) ? arrayParameter(value) : value));
     const askedAt = now();
     const [row] = (await connection.query<Row>(COMMIT_SQL, values)).rows as [Row];
     this.follow(row.clock, askedAt);

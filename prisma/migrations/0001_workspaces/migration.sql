@@ -63,6 +63,7 @@ CREATE TABLE "api_key" (
     "allowed_ips" TEXT[],
     "reset_format" TEXT NOT NULL,
     "created_at" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "shares_row" BOOLEAN,
     "revoked_at" TIMESTAMP(3),
     CONSTRAINT "api_key_pkey" PRIMARY KEY ("id")
 );

@@ -110,6 +110,16 @@ CREATE CONSTRAINT TRIGGER config_change AFTER INSERT OR UPDATE OR DELETE ON api_
 CREATE CONSTRAINT TRIGGER config_change AFTER UPDATE OR DELETE ON key_secret
   DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION note_config_change();
 
+-- Only the first keys share their workspace's counter row, so that row stays small however many keys follow.
+CREATE FUNCTION place_key_counts() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  NEW.shares_row := NOT EXISTS (SELECT FROM api_key WHERE workspace_id = NEW.workspace_id OFFSET 5);
+  RETURN NEW;
+END $$;
+
+CREATE TRIGGER place_key_counts BEFORE INSERT ON api_key
+  FOR EACH ROW WHEN (NEW.shares_row IS NULL) EXECUTE FUNCTION place_key_counts();
+
 -- The lowest record id of a Unix millisecond.
 CREATE FUNCTION first_record_id(unix_ms bigint) RETURNS uuid LANGUAGE sql IMMUTABLE
 RETURN rpad(lpad(to_hex(unix_ms), 12, '0'), 32, '0')::uuid;
