@@ -1,7 +1,7 @@
 import { createHash, hash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Socket } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import type { Writable } from 'node:stream';
 import { buffer, json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -67,6 +67,18 @@ describe('streams', () => {
     outgoing.destroy();
     await once(source, 'close');
     await expect.poll(() => recordOf(request), { timeout: 20_000 }).toMatchObject({ status: 499, counted: 1 });
+  });
+
+  test('a hang-up closes the calls of pipelined requests too', async () => {
+    const closed: Promise<unknown>[] = [];
+    mock.handler = (_request, response) => void closed.push(once(response, 'close'));
+    const socket = connect(Number(new URL(api.url()).port), '127.0.0.1');
+    socket.write(`GET /v1/things/1 HTTP/1.1\r\nHost: test\r\nX-API-Key: ${customer.secret}\r\n\r\n`.repeat(3));
+    await expect.poll(() => closed.length, { timeout: 20_000 }).toBe(3);
+    socket.destroy();
+    await Promise.all(closed);
+    for (const request of mock.requests)
+      await expect.poll(() => recordOf(request), { timeout: 20_000 }).toMatchObject({ status: 499, error_code: null });
   });
 
   test('a caller that does not read holds the upstream back, and then gets every byte', async () => {
@@ -175,6 +187,21 @@ describe('faults', () => {
       known.has(request.socket) ? (dropped++, request.socket[end]()) : echo(request, response);
     const answer = await call({ method }, method === 'GET' ? undefined : 'body');
     expect([answer.status, dropped, mock.requests.length]).toEqual([status, 1, status === 200 ? 3 : 2]);
+  });
+
+  test.each([
+    ['not HTTP at all', 502],
+    ['HTTP/1.1 101 Switching Protocols\r\nConnection: upgrade\r\nUpgrade: x\r\n\r\n', 502],
+    ['HTTP/1.1 200 OK\r\nX-Bad: a\x01b\r\n\r\n', 502],
+    ['HTTP/1.0 299 \r\nConstructor: a\r\n__proto__: b\r\nX-Empty:\r\n\r\nuntil the end', 299],
+    ['HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 9999999999999999999\r\n\r\n', 200],
+  ])('the answer %j is sent and recorded as %i', async (bytes, status) => {
+    mock.handler = (request) => void request.socket.end(bytes);
+    const { outgoing, response } = open();
+    outgoing.end();
+    const answer = await response;
+    outgoing.destroy();
+    expect([answer.statusCode, (await recordOf(answer)).status]).toEqual([status, status]);
   });
 
   test('a new connection that the upstream drops is not tried again', async () => {

@@ -14,6 +14,14 @@ type FailureCode = Extract<Forwarded, { outcome: 'failed' }>['code'];
 const IDEMPOTENT = new Set(['GET', 'HEAD', 'OPTIONS', 'PUT', 'DELETE']);
 const STOPPED = new Error('The gateway stopped the call.');
 
+/** A pipelined response that still waits for its turn on the connection is never told that it closed. */
+function onCallerGone({ incoming, outgoing }: ForwardedCall, gone: () => void): void {
+  outgoing.on('close', gone);
+  if (outgoing.socket) return;
+  incoming.socket.setMaxListeners(0).on('close', gone);
+  outgoing.on('close', () => incoming.socket.off('close', gone));
+}
+
 /** One call to an upstream, from its first byte out to its last byte back. */
 export class Exchange implements Dispatcher.DispatchHandler, BodyWatcher {
   private readonly startedAt = performance.now();
@@ -52,7 +60,7 @@ export class Exchange implements Dispatcher.DispatchHandler, BodyWatcher {
     } else if (IDEMPOTENT.has(method)) this.repeatable = request;
 
     this.timer = setTimeout(() => this.timeOut(), target.upstream.timeoutMs);
-    call.outgoing.on('close', () => this.hangUp());
+    onCallerGone(call, () => this.hangUp());
     pool.dispatch(request, this);
   }
 

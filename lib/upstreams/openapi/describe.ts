@@ -106,7 +106,10 @@ export function describeFile(document: Node, upstream: string, operations: FileO
     };
   }
 
-  const described = Object.fromEntries(operations.map((operation) => [routeName(operation), describe(operation)]));
+  // Of variants of one operation, the first is the one that is served.
+  const described = Object.fromEntries(
+    operations.toReversed().map((operation) => [routeName(operation), describe(operation)]),
+  );
   return {
     tags: listOf(document.tags)
       .filter(isNode)

@@ -35,7 +35,10 @@ describe('reads', () => {
   ])('%s', (_name, text) => expect(read(text)).toEqual(['GET /a']));
 
   test('one operation where the file has it twice', () => {
-    expect(read(openApiFile(['GET /a/{x}', 'GET /a/{y}', 'PUT /a/{y}']))).toEqual(['GET /a/{x}', 'PUT /a/{y}']);
+    expect(read(openApiFile(['GET /a/{x}', 'GET /a/{y}', 'GET /a/{x}?beta=true', 'PUT /a/{y}']))).toEqual([
+      'GET /a/{x}',
+      'PUT /a/{y}',
+    ]);
   });
 });
 

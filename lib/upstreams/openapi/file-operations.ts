@@ -43,7 +43,8 @@ export function fileOperations(document: Node): FileOperation[] {
         throw badFile(
           `the path “${path.slice(0, 200)}” refers to something outside the file. Bundle it into one file.`,
         );
-      return operationsAt(path, pathItem ?? {});
+      // Some files tell variants of one path apart by a query or a fragment, which no request is matched on.
+      return operationsAt(path.replace(/[?#].*/, ''), pathItem ?? {});
     });
   if (operations.length === 0) throw badFile('it has no operations under `paths`.');
   if (operations.length > MAX_OPERATIONS)
