@@ -1,4 +1,5 @@
 import { TALLYGATE } from '@/lib/access/actor';
+import type { LimitState } from '@/lib/meter/limit';
 import type { FilterParams } from '@/lib/requests/filter';
 import { getRequest, neighboursOf } from '@/lib/requests/lookup';
 import type { RequestRecord } from '@/lib/requests/request-record';
@@ -82,7 +83,7 @@ export async function cases(): Promise<Case[]> {
     },
     { name: 'Look-up by address', run: () => searchRequests(TALLYGATE, null, { client_ip: '10.0.0.0', limit: 50 }) },
     { name: 'Neighbours of a request', run: () => neighboursOf(TALLYGATE, old) },
-    { name: 'What used a day’s quota', run: () => windowUse(TALLYGATE, old, old.limits[0]!) },
+    { name: 'What used a day’s quota', run: () => windowUse(TALLYGATE, old, old.limits[0] as LimitState) },
     { name: 'Use of each key', run: () => keyUse(TALLYGATE, WORKSPACE) },
     { name: 'One statement', run: () => getStatement(TALLYGATE, WORKSPACE, {}) },
     { name: '100 statements', run: () => listStatements(TALLYGATE, {}) },

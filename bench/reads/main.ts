@@ -63,12 +63,12 @@ async function report() {
   const { where, timings, bytes } = await loadAndTime(options.records);
   const figure = (value?: number) => (value ? value.toFixed(value < 100 ? 1 : 0) : '');
   const rows = timings.map(({ name, ms, longestMs, plainMs }, place) => {
-    const tenthMs = tenth.timings[place]!.ms;
+    const tenthMs = tenth.timings[place]?.ms ?? NaN;
     return [name, ...[ms, longestMs, tenthMs, ms / tenthMs, plainMs, plainMs && plainMs / ms].map(figure)];
   });
   const header = ['Read', 'ms', 'Longest statement', 'At a tenth', 'Times that', 'Plain GROUP BY', 'Times faster'];
   for (const [name = '', ...cells] of [header, header.map(() => '---'), ...rows]) {
-    const padded = cells.map((cell, place) => cell.padStart(Math.max(6, header[place + 1]!.length)));
+    const padded = cells.map((cell, place) => cell.padStart(Math.max(6, header[place + 1]?.length ?? 0)));
     console.log(`| ${[name.padEnd(36), ...padded].join(' | ')} |`);
   }
   console.log(`\nBytes a record: ${bytes.log} in the log with its indexes, and ${bytes.totals} in the rollups.`);

@@ -11,7 +11,7 @@ async function timed(work: () => Promise<unknown>) {
   return performance.now() - started;
 }
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
 export interface Timing {
   name: string;
@@ -35,12 +35,12 @@ export async function timeReads(withPlain: boolean) {
       longest = 0;
       runs.push({ ms: await timed(run), longest });
     }
-    const plainly = () => timed(() => patiently(plainGroupBy(plain!)));
+    const plainly = (by: string) => timed(() => patiently(plainGroupBy(by)));
     timings.push({
       name,
       ms: median(runs.map(({ ms }) => ms)),
       longestMs: median(runs.map((one) => one.longest)),
-      plainMs: withPlain && plain ? Math.min(await plainly(), await plainly()) : undefined,
+      plainMs: withPlain && plain ? Math.min(await plainly(plain), await plainly(plain)) : undefined,
     });
   }
   return timings;

@@ -14,13 +14,17 @@ import { FIGURE_COLUMNS } from './figure-columns';
 
 interface Props {
   statement: Statement;
+  plans: { slug: string; name: string }[];
   /** Where an endpoint's requests are listed. A deleted workspace has none. */
   requestsHref?: (endpoint: string) => string;
 }
 
-function changesOf({ plan_changes, boosts }: Statement): { at: string; text: string }[] {
+function changesOf(
+  { plan_changes, boosts }: Statement,
+  nameOf: (slug: string) => string,
+): { at: string; text: string }[] {
   return [
-    ...plan_changes.map(({ at, from, to }) => ({ at, text: `Plan changed from ${from} to ${to}` })),
+    ...plan_changes.map(({ at, from, to }) => ({ at, text: `Plan changed from ${nameOf(from)} to ${nameOf(to)}` })),
     ...boosts.map(({ at, window, amount, reason }) => ({
       at,
       text: `Boost of ${formatNumber(amount)} for the ${window === 'utc_day' ? 'day' : 'month'}: ${reason}`,
@@ -28,24 +32,17 @@ function changesOf({ plan_changes, boosts }: Statement): { at: string; text: str
   ].sort((a, b) => a.at.localeCompare(b.at));
 }
 
-export function StatementView({ statement, requestsHref }: Props): ReactNode {
-  const changes = changesOf(statement);
+export function StatementView({ statement, plans, requestsHref }: Props): ReactNode {
+  const nameOf = (slug: string): string => plans.find((plan) => plan.slug === slug)?.name ?? slug;
+  const changes = changesOf(statement, nameOf);
   return (
     <>
-      <DescriptionList
-        items={[
-          { label: 'Workspace', value: statement.workspace_name },
-          { label: 'External ID', value: statement.external_id },
-          { label: 'Plan', value: statement.plan },
-          { label: 'Deleted', value: statement.deleted_at && <Time at={statement.deleted_at} /> },
-        ]}
-      />
       <Stats
         items={[
           { label: 'Quota spent', value: formatNumber(statement.counted), note: 'What an invoice counts' },
-          { label: 'Of it on 499s', value: formatNumber(statement.counted_499), note: 'The caller hung up' },
+          { label: 'Of which on 499s', value: formatNumber(statement.counted_499), note: 'The caller hung up' },
           {
-            label: 'Of it on 5xx',
+            label: 'Of which on 5xx',
             value: formatNumber(statement.counted_5xx),
             note: 'Time-outs and upstream failures',
           },
@@ -54,6 +51,14 @@ export function StatementView({ statement, requestsHref }: Props): ReactNode {
             value: formatNumber(statement.requests),
             note: `${formatNumber(statement.limited)} limited`,
           },
+        ]}
+      />
+      <DescriptionList
+        items={[
+          { label: 'Workspace', value: statement.workspace_name },
+          { label: 'External ID', value: statement.external_id },
+          { label: 'Plan', value: nameOf(statement.plan) },
+          { label: 'Deleted', value: statement.deleted_at && <Time at={statement.deleted_at} /> },
         ]}
       />
       <Section title="By endpoint">

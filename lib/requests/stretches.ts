@@ -37,7 +37,7 @@ export interface Stretch {
 export async function* stretches(selection: Selection, walk: Walk): AsyncGenerator<Stretch> {
   const indexes = selection.conditions.flatMap(({ index }) => index ?? []);
   const paths = indexes.length > 0 ? indexes : [Prisma.sql`true`];
-  const largest = store().kind === 'embedded' ? SEARCH_BUDGET / 4 : SEARCH_BUDGET;
+  const largest = store().kind === 'embedded' ? SEARCH_BUDGET / 8 : SEARCH_BUDGET;
   let { before, first: size = largest } = walk;
 
   for (let left = walk.exact ? Infinity : SEARCH_BUDGET; left > 0; left -= size, size = Math.min(largest, left)) {

@@ -3,8 +3,10 @@ import { actorWith, orNotFound } from '@/app/session';
 import { CsvLink } from '@/components/statements/csv-link';
 import { MonthMenu } from '@/components/statements/month-menu';
 import { StatementView } from '@/components/statements/statement-view';
+import { Badge } from '@/components/ui/badge';
 import { hrefWith, type SearchParams } from '@/components/ui/href';
 import { PageHeader } from '@/components/ui/page-header';
+import { allPlans } from '@/lib/plans/plan';
 import { chooseMonth, getStatement, statementMonthsOf } from '@/lib/usage/statements';
 
 export const metadata = { title: 'Statement' };
@@ -25,6 +27,7 @@ export default async function OperatorStatementPage({ params, searchParams }: Pr
     <>
       <PageHeader
         title="Statement"
+        badges={month === months[0] && !statement.deleted_at && <Badge>Month so far</Badge>}
         back={{ href: hrefWith('/admin/statements', { month }), label: 'Statements' }}
         actions={
           <>
@@ -33,7 +36,7 @@ export default async function OperatorStatementPage({ params, searchParams }: Pr
           </>
         }
       />
-      <StatementView statement={statement} />
+      <StatementView statement={statement} plans={await allPlans()} />
     </>
   );
 }

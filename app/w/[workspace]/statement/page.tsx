@@ -6,6 +6,7 @@ import { StatementView } from '@/components/statements/statement-view';
 import { Badge } from '@/components/ui/badge';
 import { hrefWith, type SearchParams } from '@/components/ui/href';
 import { PageHeader } from '@/components/ui/page-header';
+import { allPlans } from '@/lib/plans/plan';
 import { isoDay, periodEnd } from '@/lib/time/calendar';
 import { chooseMonth, getStatement, statementMonthsOf } from '@/lib/usage/statements';
 
@@ -39,6 +40,7 @@ export default async function StatementPage({ params, searchParams }: Props): Pr
       />
       <StatementView
         statement={statement}
+        plans={await allPlans()}
         requestsHref={(endpoint) => hrefWith(`/w/${workspace}/requests`, { ...range, endpoint })}
       />
     </>
