@@ -10,7 +10,7 @@ import { alertPath } from '@/lib/alerts/finding';
 import type { ActionResult } from '@/lib/errors/action-result';
 import { toneOf } from './open-alerts';
 
-const STATUSES = { open: 'Open', dismissed: 'Dismissed', over: 'Over' };
+const STATUSES = { open: 'Open', dismissed: 'Dismissed', over: 'Past' };
 
 interface AlertListProps {
   alerts: Alert[];

@@ -12,7 +12,7 @@ export function NewThreadFields({ requestId, details }: { requestId?: string; de
         label="What did you expect, and what happened?"
         rows={6}
         required
-        hint="Paste the response if you have it. We never need your key, and remove it if it is there."
+        hint="Paste the response if you have it. We never need your key: if you paste one, it is removed."
       />
       <fieldset className="grid min-w-0 gap-4 border-t pt-4 sm:grid-cols-2">
         <legend className="pr-3 text-[13px] text-muted">About a request (optional)</legend>

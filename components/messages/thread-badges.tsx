@@ -19,6 +19,6 @@ export function ThreadStatus({ thread, reader }: { thread: Thread; reader: Side 
   return thread.awaiting === reader ? (
     <Badge tone="accent">{TURNS[reader].mine}</Badge>
   ) : (
-    <Badge tone="ok">{TURNS[reader].theirs}</Badge>
+    <Badge>{TURNS[reader].theirs}</Badge>
   );
 }

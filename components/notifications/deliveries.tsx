@@ -34,6 +34,7 @@ export function Deliveries({ deliveries }: { deliveries: Delivery[] }): ReactNod
           { header: 'Attempts', from: 'sm', align: 'right', cell: ({ attempts }) => attempts },
           {
             header: 'Queued (UTC)',
+            from: 'sm',
             align: 'right',
             className: 'text-muted',
             cell: ({ created_at }) => <Time at={created_at} format="log" />,

@@ -22,7 +22,7 @@ export function KeySection({
 }): ReactNode {
   if (!key || !secret) return null;
   return (
-    <Section title="Key and secret" description="The key’s settings are those of now." actions={action}>
+    <Section title="Key and secret" description="The key’s settings as they are now." actions={action}>
       <Card>
         <DescriptionList
           items={[

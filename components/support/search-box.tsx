@@ -13,8 +13,8 @@ export function SearchBox({ query, search }: { query: string; search: FormAction
         label="Search"
         hideLabel
         defaultValue={query}
-        placeholder="Paste a request ID, a response or a log line"
-        hint="Or a correlation ID, a workspace, a member’s e-mail, a client address, a key or its hint. A key is matched by its hash and kept nowhere."
+        placeholder="Paste an ID or a response"
+        hint="Finds request and correlation IDs, workspaces, members’ e-mails, client addresses, and keys or their hints. A pasted key is matched by its hash and kept nowhere."
         autoComplete="off"
         spellCheck={false}
         autoFocus={!query}

@@ -1,13 +1,15 @@
 import type { Actor } from '@/lib/access/actor';
 import { isProblem } from '@/lib/errors/problem';
 import { requestIdsIn } from '@/lib/messages/linked-requests';
+import { disclose, noteStaffLook } from '@/lib/requests/disclosure';
 import { filterSchema } from '@/lib/requests/filter';
 import { getRequest } from '@/lib/requests/lookup';
 import { parseRequestId } from '@/lib/requests/request-id';
 import type { RequestRecord } from '@/lib/requests/request-record';
 import { searchRequests } from '@/lib/requests/search';
+import { KEYLESS } from '@/lib/requests/selection';
 import { Prisma } from '@/lib/store/generated/client';
-import { query } from '@/lib/store/store';
+import { db, query } from '@/lib/store/store';
 import { type Miss, missOf } from './misses';
 
 export const SHOWN = 20;
@@ -28,6 +30,8 @@ export async function findRequests(actor: Actor, text: string): Promise<FoundReq
   const correlationId = address ? undefined : await correlationIdIn(text);
   const term = address ?? correlationId;
   if (term === undefined) return byId;
+  if (address && !address.includes('/'))
+    return { records: await newestFrom(actor, address), terms: [term], misses: [] };
   const { data } = await searchRequests(actor, null, {
     client_ip: address,
     correlation_id: correlationId,
@@ -68,6 +72,7 @@ async function correlationIdIn(text: string): Promise<string | undefined> {
   const tried = [...new Set([text, ...labelled, ...words.sort((a, b) => b.length - a.length)])]
     .slice(0, WORDS_TRIED)
     .flatMap((word) => filterSchema.shape.correlation_id.safeParse(word).data ?? []);
+  // Written as a range and its order, the test can use only the index. With = the planner may scan for a first match.
   const [row] = await query<{ word: string }>(Prisma.sql`
     SELECT word FROM unnest(${tried}::text[]) WITH ORDINALITY tried (word, place),
     LATERAL (SELECT FROM request_record WHERE correlation_id >= word COLLATE "C" AND correlation_id <= word COLLATE "C" ORDER BY correlation_id LIMIT 1) seen
@@ -85,4 +90,22 @@ export async function workspacesCalledFrom(address: string): Promise<number[]> {
       SELECT ${next(Prisma.sql`0`)} UNION ALL SELECT ${next(Prisma.sql`seen.ref`)} FROM seen WHERE ref IS NOT NULL
     ) SELECT ref FROM seen WHERE ref IS NOT NULL LIMIT ${SHOWN}`);
   return rows.map(({ ref }) => ref);
+}
+
+/** The index orders an address's records only within a workspace, so each workspace's newest are merged. */
+async function newestFrom(actor: Actor, address: string): Promise<RequestRecord[]> {
+  const refs = [KEYLESS, ...(await workspacesCalledFrom(address))];
+  const newest = await query<{ id: string }>(Prisma.sql`
+    SELECT id FROM unnest(${refs}::integer[]) ref, LATERAL (
+      SELECT id FROM request_record WHERE client_ip = ${address}::inet AND workspace_ref = ref ORDER BY id DESC LIMIT ${SHOWN}
+    ) own ORDER BY id DESC LIMIT ${SHOWN}`);
+  const where = { id: { in: newest.map(({ id }) => id) } };
+  const records = await disclose(actor, await db().requestRecord.findMany({ where, orderBy: { id: 'desc' } }));
+  for (const workspaceId of new Set(records.flatMap((record) => record.workspace_id ?? []))) {
+    await noteStaffLook(actor, workspaceId, {
+      action: 'requests.viewed',
+      summary: `looked at the requests from ${address}`,
+    });
+  }
+  return records;
 }
