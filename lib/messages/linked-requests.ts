@@ -3,7 +3,7 @@ import { parseRequestId, type RequestId } from '@/lib/requests/request-id';
 import type { RequestRecord } from '@/lib/requests/request-record';
 import { db } from '@/lib/store/store';
 
-export const MAX_LINKED_REQUESTS = 10;
+const MAX_LINKED_REQUESTS = 10;
 
 /** The request IDs in a text, each once. A bare ULID counts, but not one that is part of another kind of id. */
 export function requestIdsIn(text: string): RequestId[] {

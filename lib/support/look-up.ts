@@ -10,7 +10,7 @@ import { findKeys, findWorkspaces, type FoundWorkspace, idsIn } from './find-own
 import { findRequests } from './find-requests';
 import { type Miss, MISSES } from './misses';
 
-export const MAX_PASTE = 20_000;
+const MAX_PASTE = 20_000;
 
 export const lookUpInput = z.strictObject({
   q: z
