@@ -81,6 +81,12 @@ test('an operator changes a workspace’s terms, suspends it and deletes it', as
     observe_only: true,
     overrides: [{ window: 'utc_day', limit: 700, expires_at: '2099-01-01T00:00:00.000Z' }],
   });
+  await page.getByRole('button', { name: 'Grant a boost' }).click();
+  await page.getByRole('dialog').getByLabel('Limit').selectOption('utc_day');
+  await page.getByLabel('Extra requests').fill('50');
+  await page.getByLabel('Reason').fill('Trial');
+  await page.getByRole('button', { name: 'Grant boost' }).click();
+  await expect(group(page, 'Boosts')).toContainText('50 more for the day');
   await expectAccessible(page);
 
   await page.getByRole('button', { name: 'Suspend', exact: true }).click();

@@ -3,7 +3,7 @@ import { boostText } from '@/components/plans/arrangements';
 import { SettingsGroup } from '@/components/settings/settings-group';
 import type { Boost } from '@/lib/workspaces/boosts';
 
-export function BoostGroup({ boosts, action }: { boosts: Boost[]; action?: ReactNode }): ReactNode {
+export function BoostGroup({ boosts, action }: { boosts: Boost[]; action: ReactNode }): ReactNode {
   return (
     <SettingsGroup
       title="Boosts"
