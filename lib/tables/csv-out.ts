@@ -1,32 +1,40 @@
-import { pipeline, Readable } from 'node:stream';
-import { stringify } from 'csv-stringify';
+import { Readable } from 'node:stream';
+import { type Options, stringify } from 'csv-stringify/sync';
+
+const ROWS_PER_CHUNK = 250;
+
+/** Some spreadsheets also split cells at semicolons and tabs, which would let a formula start inside our text. */
+const FORMAT: Options = {
+  escape_formulas: true,
+  quoted_match: /[\r\n;\t]/,
+  record_delimiter: 'windows',
+};
 
 type Rows<Row> = Iterable<Row> | AsyncIterable<Row>;
 
-/**
- * The named fields of `rows` as CSV, read only as fast as it is taken. Text that a spreadsheet would run as a formula
- * gets an apostrophe before it, and objects become JSON. If `rows` fails, so does the stream.
- */
-export function csvStream<Row extends object>(columns: readonly (keyof Row & string)[], rows: Rows<Row>): Readable {
-  const writer = stringify({
-    header: true,
-    columns,
-    escape_formulas: true,
-    record_delimiter: 'windows',
-    quoted_match: /[\r\n;\t]/,
-    cast: { boolean: String, date: (date) => date.toISOString() },
-  });
-  return pipeline(Readable.from(rows), writer, () => undefined);
+async function* chunksOf<Row extends object>(
+  columns: readonly (keyof Row & string)[],
+  rows: Rows<Row>,
+): AsyncGenerator<Buffer> {
+  let lines: unknown[][] = [[...columns]];
+  for await (const row of rows) {
+    if (lines.push(columns.map((column) => row[column])) < ROWS_PER_CHUNK) continue;
+    yield Buffer.from(stringify(lines, FORMAT));
+    lines = [];
+  }
+  if (lines.length > 0) yield Buffer.from(stringify(lines, FORMAT));
 }
 
-/** `csvStream` as a download. */
+/**
+ * The named fields of `rows` as a CSV download, read only as fast as it is taken. Text that a spreadsheet would run as
+ * a formula gets an apostrophe before it, and objects become JSON. If `rows` fails, the download breaks off.
+ */
 export function csvResponse<Row extends object>(
   filename: string,
   columns: readonly (keyof Row & string)[],
   rows: Rows<Row>,
 ): Response {
-  const body = Readable.toWeb(csvStream(columns, rows), { strategy: { highWaterMark: 1 } });
-  return new Response(body as ReadableStream<Uint8Array>, {
+  return new Response(Readable.toWeb(Readable.from(chunksOf(columns, rows))) as ReadableStream<Uint8Array>, {
     headers: {
       'content-type': 'text/csv; charset=utf-8',
       'content-disposition': `attachment; filename="${filename.replace(/[^\w.-]/g, '_')}"`,
