@@ -55,7 +55,7 @@ export function KeyFields({ apiKey: key, scopes }: { apiKey?: Key; scopes: strin
           name="allowed_ips"
           placeholder="203.0.113.0/24"
           defaultValue={key?.allowed_ips.join('\n')}
-          hint="An address or range on each line. Empty allows all."
+          hint="One on each line. Empty allows all."
         />
         <Select
           label="Reset time in headers"

@@ -20,6 +20,13 @@ function controlFor(form: HTMLFormElement, param: string): HTMLInputElement | un
   return controls.find(({ name }) => name === param) ?? controls.find(({ name }) => name === root);
 }
 
+/** Beside its field a message needs no name, and a list's entries are counted from one. */
+function withoutName(message: string, name: string): string {
+  return message
+    .replace(`${name}: `, '')
+    .replace(/^\w+\[(\d+)\]: /, (_, index: string) => `entry ${Number(index) + 1} `);
+}
+
 /** Submits by hand, because React empties a form after its `action`, even one that failed. */
 export function useAction<T>(
   action: FormAction<T>,
@@ -40,7 +47,7 @@ export function useAction<T>(
     const control = result.param === undefined ? undefined : controlFor(form, result.param);
     if (!control) return { formError: result.message };
     control.focus();
-    return { fieldError: { name: control.name, message: result.message.replace(`${control.name}: `, '') } };
+    return { fieldError: { name: control.name, message: withoutName(result.message, control.name) } };
   }
 
   function submit(event: SubmitEvent<HTMLFormElement>): void {
