@@ -34,6 +34,7 @@ test('an operator adds a game, corrects how its file is read, publishes it and u
 
   await choose(page, TWICE_A_DAY);
   await page.getByRole('button', { name: 'Evening Numbers' }).click();
+  await page.getByRole('button', { name: 'No column' }).click();
   await page.getByRole('button', { name: 'Month first' }).click();
   const preview = page.getByRole('table', { name: 'First draws as they were read' });
   await expect(preview).toContainText('Mar 2, 2025');

@@ -4,8 +4,7 @@ import { Select } from '@/components/ui/field';
 import { TableFrame, Td, Th } from '@/components/ui/table';
 import type { Columns, FileHead } from '@/lib/feed/import/options';
 import { type Part, PARTS } from '@/lib/feed/import/terms';
-
-const TITLES: Record<Part, string> = { date: 'Date', numbers: 'Numbers', bonus: 'Bonus', label: 'Label' };
+import { PART_TITLES } from './titles';
 
 interface ColumnPickerProps {
   head: FileHead;
@@ -39,7 +38,7 @@ export function ColumnPicker({ head, onChange }: ColumnPickerProps): ReactNode {
                 <option value="">Ignore</option>
                 {PARTS.map((part) => (
                   <option key={part} value={part}>
-                    {TITLES[part]}
+                    {PART_TITLES[part]}
                   </option>
                 ))}
               </Select>

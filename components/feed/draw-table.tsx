@@ -8,7 +8,7 @@ export function DrawDate({ draw }: { draw: Draw }): ReactNode {
   return (
     <>
       <Time at={draw.date} format="date" />
-      {draw.label && <span className="wrap-anywhere text-muted"> · {draw.label}</span>}
+      {draw.label && <span className="wrap-anywhere text-muted"> ·&nbsp;{draw.label}</span>}
     </>
   );
 }

@@ -10,7 +10,8 @@ import { useHydrated } from '@/components/ui/use-hydrated';
 import type { Columns, ImportResult } from '@/lib/feed/import/options';
 import { ColumnPicker } from './column-picker';
 import { DrawTable } from './draw-table';
-import { DATE_ORDER_TITLES, ReadingOptions } from './reading-options';
+import { ReadingOptions } from './reading-options';
+import { DATE_ORDER_TITLES } from './titles';
 import type { Rejection, UploadProgress } from './upload';
 import { useImport } from './use-import';
 
@@ -34,7 +35,8 @@ function Rejected({ rejection, onChoose }: { rejection: Rejection; onChoose(chan
         <p className="wrap-anywhere">{message}</p>
       </Notice>
     );
-  const title = (value = ''): string => DATE_ORDER_TITLES[value] ?? (/^\d/.test(value) ? `Column ${value}` : value);
+  const title = (value = ''): string =>
+    ({ ...DATE_ORDER_TITLES, none: 'No column' })[value] ?? (/^\d/.test(value) ? `Column ${value}` : value);
   return (
     <Notice tone="warn" role="alert" title="Which is right?">
       <p className="wrap-anywhere">{message.replace(/ Say which:.*/, '')}</p>

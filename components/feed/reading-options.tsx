@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import { Input, Select } from '@/components/ui/field';
 import type { Columns } from '@/lib/feed/import/options';
-
-export const DATE_ORDER_TITLES: Record<string, string> = { dmy: 'Day first', mdy: 'Month first', ymd: 'Year first' };
+import { DATE_ORDER_TITLES } from './titles';
 
 export function ReadingOptions({
   columns,

@@ -13,7 +13,7 @@ import { adopt } from './adopt';
 const FILE = [
   'Customers in January',
   'Customer ID;Company;Plan;Owner e-mail;API key;Key hash;Hint;Month to date;Expires;Notes',
-  'c1;Sample customer;Pro;One@example.com;old-secret-one;;;12,500;2999-01-31;x',
+  'c1;Sample customer;Pro;One@example.com;old-secret-one;;;12,500;31.01.2999;x',
   `c1;;;;;${hashSecret('old-secret-two').toUpperCase()};…-two;;;`,
   'c2;Second customer;Free Beta;one@example.com;;;;;;',
 ].join('\r\n');
@@ -94,6 +94,8 @@ describe.each(STORES)('adoption on the %s store', (kind) => {
   });
 
   it.each([
+    ['external_id,plan,month_used\nc9,pro,5\nTotal,,5', /^Row 3: a new workspace needs/],
+    ['external_id,secret,expires\nc9,CANARY,01/02/2030', /^Row 2: expires_at/],
     ['c1,CANARY', /needs a header/],
     ['external_id,secret\nc1,"CANARY"x', /Row 2: a quotation mark/],
     ['[{"external_id":"c1","secret":CANARY}]', /not valid/],

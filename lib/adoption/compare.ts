@@ -64,6 +64,9 @@ export async function compare(customers: Customer[]): Promise<Comparison> {
 
   const missing = customers.map((customer): Missing => {
     const workspace = workspaces.find(({ externalId }) => externalId === customer.external_id);
+    const described = customer.workspace || customer.plan || customer.owners.size + customer.keys.length > 0;
+    if (!workspace && !described)
+      faults.push({ row: customer.row, message: 'a new workspace needs a name, plan, owner or key; is this a total?' });
     if (workspace && customer.plan && customer.plan !== workspace.planSlug)
       notes.push({
         row: customer.row,

@@ -7,6 +7,7 @@ import { toColumns } from '@/lib/keys/key-settings';
 import { hashSecret, hintOf } from '@/lib/keys/secret';
 import { MAX_LIMIT } from '@/lib/meter/limit';
 import { isBlank, plainText, wholeNumber, WRONG_ENCODING } from '@/lib/tables/cells';
+import { readDate } from '@/lib/tables/dates';
 import type { Row } from '@/lib/tables/table';
 import type { Field, Layout } from './columns';
 
@@ -45,10 +46,12 @@ function count(cell?: string): number | string | undefined {
   return wholeNumber(/^\d{1,3}([, '’]\d{3})+$/.test(digits) ? digits.replace(/\D/g, '') : digits) ?? cell;
 }
 
-/** A time with no zone is UTC, and a day alone lasts to its end. */
+/** A time with no zone is UTC, and a day alone lasts to its end. What reads two ways stays, for the schema to refuse. */
 function time(cell?: string): string | undefined {
+  if (cell === undefined) return undefined;
+  const [day, other] = new Set(Object.values(readDate(cell)).filter(Boolean));
+  if (day && !other && !cell.includes(':')) return `${day}T23:59:59.999Z`;
   return cell
-    ?.replace(/^(\d{4})[-/](\d\d)[-/](\d\d)$/, '$1-$2-$3T23:59:59.999')
     .replace(/^(\S+) (\d\d:\d\d)/, '$1T$2')
     .replace(/(T\d\d:\d\d)$/, '$1:00')
     .replace(/(T[\d:.]+)( UTC|\+00)?$/, '$1Z');

@@ -12,21 +12,19 @@ const MAX_CANDIDATES = 6;
 /** Which columns hold which part of a draw. */
 export type Reading = Record<Part, Column[]>;
 
+/** The options that give this reading. A part that the file lacks is left open, as a later file may have it. */
 export function toColumns(sheet: Sheet, reading: Reading): Columns {
-  return Object.fromEntries(PARTS.map((part) => [part, columnList(sheet, reading[part])]));
+  const found = PARTS.filter((part) => reading[part].length > 0);
+  return Object.fromEntries(found.map((part) => [part, columnList(sheet, reading[part])]));
 }
 
-function differences(sheet: Sheet, a: Reading, b: Reading): Part[] {
-  return PARTS.filter((part) => sheet.rows.some((row) => `${cellsOf(row, a[part])}` !== `${cellsOf(row, b[part])}`));
-}
-
-function twoReadings(sheet: Sheet, a: Reading, b: Reading): Error {
-  const [param = 'numbers'] = differences(sheet, a, b);
-  const place = (reading: Reading): string => describeColumns(reading[param]) || 'no column';
-  const option = (reading: Reading): string => `${param}=${columnList(sheet, reading[param])}`;
+function twoReadings(sheet: Sheet, param: Part, ...choices: Column[][]): Error {
+  const places = choices.map((columns) => describeColumns(columns) || 'no column');
+  const lists = choices.map((columns) => columnList(sheet, columns));
   return rejected(
-    `The file reads two ways: with the ${param} in ${place(a)}, or in ${place(b)}. Say which: ${option(a)} or ${option(b)}.`,
-    { param, readings: [toColumns(sheet, a), toColumns(sheet, b)] },
+    `The file reads two ways: with the ${param} in ${places.join(', or in ')}. ` +
+      `Say which: ${lists.map((list) => `${param}=${list}`).join(' or ')}.`,
+    { param, readings: lists.map((list) => ({ [param]: list })) },
   );
 }
 
@@ -61,7 +59,11 @@ export function findReading(sheet: Sheet, game: Counts, options: Columns): Readi
         param: 'numbers',
       },
     );
-  const second = others.find((other) => differences(sheet, first, other).length > 0);
-  if (second) throw twoReadings(sheet, first, second);
+  for (const part of PARTS) {
+    const differs = (other: Reading): boolean =>
+      sheet.rows.some((row) => `${cellsOf(row, first[part])}` !== `${cellsOf(row, other[part])}`);
+    const second = others.find(differs);
+    if (second) throw twoReadings(sheet, part, first[part], second[part]);
+  }
   return first;
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { flag, text } from '@/lib/errors/validate';
+import { DATE_ORDERS } from '@/lib/tables/dates';
 import { MAX_LABEL_LENGTH } from '../draw-line';
 import { drawSchema, snapshotSchema } from '../schemas';
-import { DATE_ORDERS } from './dates';
 import { PARTS } from './terms';
 
 const columnList = (what: string): z.ZodOptional<z.ZodString> =>

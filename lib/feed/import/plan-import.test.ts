@@ -120,6 +120,12 @@ describe('files that read two ways', () => {
     expect(await read(file, first)).not.toEqual(await read(file, second));
   });
 
+  it('asks about the numbers before their bonus', async () => {
+    await expect(plan('Date,Early Numbers,Late Numbers,Xyz\n2016-09-27,1 2 3 4 5,2 3 4 5 6,7')).rejects.toMatchObject({
+      fields: { readings: [{ numbers: 'Early Numbers' }, { numbers: 'Late Numbers' }] },
+    });
+  });
+
   it('pairs the named numbers with their own bonus', async () => {
     expect(await read(TWICE_A_DAY, { numbers: 'midday numbers', label_value: 'midday' })).toEqual([
       '2016-09-27|midday|7 8 9 10 11|',

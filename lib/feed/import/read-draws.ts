@@ -1,9 +1,9 @@
 import { isBlank, plainText, WRONG_ENCODING } from '@/lib/tables/cells';
+import type { DateOrder } from '@/lib/tables/dates';
 import { quoted, rejectedRow, type Row } from '@/lib/tables/table';
 import { type DrawValues, MAX_LABEL_LENGTH, toLine } from '../draw-line';
 import { holdsDigits } from './ball-columns';
 import { readDates } from './date-order';
-import type { DateOrder } from './dates';
 import type { Reading } from './find-reading';
 import { describeColumns } from './named-columns';
 import { readNumbers } from './numbers';

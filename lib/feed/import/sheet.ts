@@ -1,7 +1,7 @@
 import { isBlank } from '@/lib/tables/cells';
+import { readDate } from '@/lib/tables/dates';
 import type { Row, Table } from '@/lib/tables/table';
 import { type Meaning, meaningOf } from './column-names';
-import { readDate } from './dates';
 import { readNumbers } from './numbers';
 
 const MAX_TITLE_ROWS = 100;

@@ -4,9 +4,9 @@ import { DrawTable } from '@/components/feed/draw-table';
 import { Freshness } from '@/components/feed/freshness';
 import { GameFields } from '@/components/feed/game-fields';
 import { ImportForm } from '@/components/feed/import-form';
+import { RememberedColumns } from '@/components/feed/remembered-columns';
 import { ActionButton } from '@/components/ui/action-form';
 import { Card, Section } from '@/components/ui/card';
-import { DescriptionList } from '@/components/ui/description-list';
 import { ConfirmDialog, FormDialog } from '@/components/ui/form-dialog';
 import { formatCount, formatNumber } from '@/components/ui/format';
 import { PageHeader } from '@/components/ui/page-header';
@@ -24,7 +24,6 @@ export default async function GamePage({ params }: { params: Promise<{ game: str
   const game = await orNotFound(getGame(await actorWith('instance:manage'), (await params).game));
   const { slug, last_import: last } = game;
   const served = liveFeed().games.get(slug);
-  const remembered = Object.entries(game.columns).filter(([, value]) => value !== 'none');
   const bonus = game.bonus > 0 ? ` and up to ${game.bonus} bonus` : '';
   return (
     <>
@@ -61,14 +60,14 @@ export default async function GamePage({ params }: { params: Promise<{ game: str
       >
         <ImportForm path={`/admin/feed/${slug}/import`} />
       </Section>
-      {remembered.length > 0 && (
+      {Object.keys(game.columns).length > 0 && (
         <Section
           title="Remembered columns"
           description="Used for every file whose import names none."
           actions={<ActionButton action={forgetGameColumns.bind(null, slug)}>Forget</ActionButton>}
         >
           <Card>
-            <DescriptionList items={remembered.map(([label, value]) => ({ label, value }))} />
+            <RememberedColumns columns={game.columns} />
           </Card>
         </Section>
       )}

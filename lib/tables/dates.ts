@@ -1,4 +1,4 @@
-import { nameWords } from '@/lib/tables/cells';
+import { nameWords } from './cells';
 
 export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
