@@ -1,6 +1,6 @@
 import { clientOf } from '@/lib/net/address';
 import type { Caller } from './caller';
-import type { Place, PlacedLimit } from './decide';
+import { type Place, placed, type PlacedLimit } from './decide';
 import type { Limit, LimitSource } from './limit';
 import { limitsAt, quotaPlaces, steadySpan } from './terms';
 
@@ -30,7 +30,7 @@ export interface Claim {
 }
 
 function rateLimit(source: LimitSource, scope: Limit['scope'], row: string, { limit, seconds }: Rate): PlacedLimit {
-  return { scope, window: 'sliding', seconds, limit, source, row, name: `s${seconds}` };
+  return placed({ scope, window: 'sliding', seconds, limit, source }, row, `s${seconds}`);
 }
 
 export function keylessClaim(address: string, rates: Rates): Claim {
@@ -49,12 +49,13 @@ function liveClaim(caller: Caller, now: number): LiveClaim {
   const known = liveClaims.get(caller);
   if (known && known.from <= now && now < known.until) return known;
   const { workspace, key } = caller;
-  const span = steadySpan(workspace, now);
+  const { from, until } = steadySpan(workspace, now);
   const claim: LiveClaim = {
-    ...span,
+    from,
+    until,
     limits: limitsAt(workspace, key, now),
     quota: quotaPlaces(workspace.ref, key),
-    limitsAt: span.until < Infinity ? (time) => limitsAt(workspace, key, time) : undefined,
+    limitsAt: until < Infinity ? (time) => limitsAt(workspace, key, time) : undefined,
   };
   liveClaims.set(caller, claim);
   return claim;

@@ -7,6 +7,15 @@ export type Place = Window & { row: string; name: string };
 export type SourcedLimit = Limit & { source: LimitSource };
 export type PlacedLimit = SourcedLimit & Place;
 
+/** One literal gives every limit the same shape. Spreading would not, and `decide` would be several times slower. */
+export function placed(
+  { scope, window, seconds, limit, source }: SourcedLimit,
+  row: string,
+  name: string,
+): PlacedLimit {
+  return { scope, window, seconds, limit, source, row, name } as PlacedLimit;
+}
+
 export type Counters = (place: Place) => Tally;
 
 export interface Refusal {

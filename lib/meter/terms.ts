@@ -1,5 +1,5 @@
 import type { CalendarWindow } from '@/lib/time/calendar';
-import type { Place, PlacedLimit, SourcedLimit } from './decide';
+import { type Place, placed, type PlacedLimit, type SourcedLimit } from './decide';
 import { type Limit, limitName, type Override } from './limit';
 import type { Window } from './tally';
 
@@ -57,10 +57,10 @@ export function limitsAt(terms: Terms, key: KeyTerms, now: number): PlacedLimit[
     const own: Limit = { scope: 'api_key', window: 'utc_day', limit: key.dailyLimit };
     if (own.limit < (byName.get(limitName(own))?.limit ?? Infinity)) put(own, 'key');
   }
-  return [...byName.values()].map((limit) => ({
-    ...limit,
-    ...placeOf(limit as Window, terms.ref, limit.scope === 'workspace' ? WHOLE_WORKSPACE : key),
-  }));
+  return [...byName.values()].map((limit) => {
+    const { row, name } = placeOf(limit as Window, terms.ref, limit.scope === 'workspace' ? WHOLE_WORKSPACE : key);
+    return placed(limit, row, name);
+  });
 }
 
 /** The span around `now` in which no override or boost ends, so that `limitsAt` gives one answer. */
