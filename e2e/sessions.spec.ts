@@ -1,0 +1,42 @@
+import { hasPostgres, startPostgres } from '../test/support/postgres';
+import { expect, test } from './support/fixtures';
+import { startTallygate } from './support/tallygate';
+
+test('a session works on any instance, and outlives a store that is down', async ({ expectedErrors, page }) => {
+  test.skip(!hasPostgres, 'PostgreSQL is not installed.');
+  expectedErrors.push(/status of 500/, /Server Components render|React error #441/);
+  const postgres = await startPostgres();
+  const settings = { DATABASE_URL: postgres.url, SECRET_KEY: 's'.repeat(32) };
+  const [one, other] = await Promise.all([startTallygate(settings), startTallygate(settings)]);
+  try {
+    const { workspaceId } = await one.customer();
+    const person = { email: 'viewer@example.com', role: 'viewer', workspace_id: workspaceId };
+    await page.goto((await one.must('POST', '/sign-in-links', person)).url);
+    const members = `${other.url()}/w/${workspaceId}/members`;
+    expect((await page.goto(members))?.status()).toBe(200);
+
+    for (const [fail, recover] of [
+      [postgres.freeze, postgres.thaw],
+      [postgres.stop, postgres.start],
+    ] as const) {
+      await fail();
+      try {
+        await page.reload();
+        await expect(page.getByText(/unavailable/i).first()).toBeVisible();
+        await expect(page).toHaveURL(members);
+      } finally {
+        await recover();
+      }
+      await expect.poll(async () => (await page.reload())?.status()).toBe(200);
+      await expect(page).toHaveURL(members);
+    }
+
+    const [member] = (await one.must('GET', `/workspaces/${workspaceId}/members`)).data;
+    await one.must('DELETE', `/workspaces/${workspaceId}/members/${member.id}`);
+    expect((await page.reload())?.status()).toBe(404);
+  } finally {
+    await page.close();
+    await Promise.all([one.stop(), other.stop()]);
+    await postgres.remove();
+  }
+});
