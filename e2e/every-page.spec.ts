@@ -66,7 +66,10 @@ const test = base.extend<object, { params: Record<string, string> }>({
 test.use({ contextOptions: { reducedMotion: 'reduce' } });
 
 async function violations(axe: AxeBuilder): Promise<string[]> {
-  return (await axe.analyze()).violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(' ')}`);
+  // Legacy mode spares a second tab for each run; it only loses cross-origin frames, and there are none.
+  return (await axe.setLegacyMode().analyze()).violations.map(
+    ({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(' ')}`,
+  );
 }
 
 /** With SCREENSHOTS set to a folder, each look is saved there. */

@@ -66,6 +66,25 @@ test('a bar, a row and an error each open the requests behind them', async ({ ap
   await expect(rows).toHaveCount(2);
 });
 
+test('a browser far from UTC shows UTC, and a chart works by keyboard', async ({ api, page, signIn }) => {
+  const { workspaceId, home, ids } = await workspaceWithTraffic(api);
+  const { at } = await api.must('GET', `/requests/${ids.last}`);
+  await signIn('viewer', workspaceId);
+  await page.goto(`${home}?days=1`);
+
+  const chart = page.getByRole('application', { name: 'Requests by hour' });
+  await chart.focus();
+  await expect(page.getByText(/, 00:00 UTC$/).and(page.locator('[data-point] p'))).toBeVisible();
+
+  const time = page.getByRole('row', { name: ids.last }).locator('time');
+  await expect(time).toContainText(at.slice(11, 19));
+  await time.hover();
+  await expect(time).toHaveAttribute('title', /GMT\+5:30$/);
+
+  await chart.press('Enter');
+  await expect(page).toHaveURL(/from=.+T00%3A00.+&to=.+T00%3A59/);
+});
+
 test('staff, suspension and observe-only mode are marked on every page', async ({ api, page, signIn }) => {
   const { workspaceId } = await api.customer();
   await api.must('PATCH', `/workspaces/${workspaceId}`, { suspended: true, observe_only: true });

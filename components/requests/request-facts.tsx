@@ -31,7 +31,7 @@ export function RequestFacts({
     <span className="flex flex-wrap items-center gap-x-2">
       {asFilter(keyName ?? record.key_id, { key_id: record.key_id })}
       <code className="text-muted">{record.secret_hint}</code>
-      {record.mode === 'sandbox' && <Badge>Sandbox</Badge>}
+      {record.mode === 'sandbox' && <Badge tone="accent">Sandbox</Badge>}
     </span>
   );
   const upstream = record.upstream_ms === null ? '' : ` (${formatMs(record.upstream_ms)} in the service)`;

@@ -62,7 +62,13 @@ export function RequestList({ label = 'Requests', records, hrefOf, currentId }: 
           header: 'Time (UTC)',
           align: 'right',
           className: 'text-muted',
-          cell: ({ at }) => <Time at={at} format="log" />,
+
+          // Raised above the link that covers the row, so that hovering shows the local time.
+          cell: (record) => (
+            <Link href={hrefOf(record)} tabIndex={-1} className="relative">
+              <Time at={record.at} format="log" />
+            </Link>
+          ),
         },
       ]}
     />

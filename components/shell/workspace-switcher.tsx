@@ -13,7 +13,7 @@ interface WorkspaceSwitcherProps {
 export function WorkspaceSwitcher({ title, currentId, workspaces }: WorkspaceSwitcherProps): ReactNode {
   const name = (
     <span className="block min-w-0 text-left">
-      <span className="block text-xs font-normal text-muted">{currentId ? 'Workspace' : 'Area'}</span>
+      {currentId && <span className="block text-xs font-normal text-muted">Workspace</span>}
       <span title={title} className="block truncate font-semibold text-ink">
         {title}
       </span>

@@ -4,9 +4,9 @@ import { now } from '@/lib/time/clock';
 export const DEFAULT_DAYS = 30;
 export const OVERVIEW_DAYS = [1, 7, 30, 90];
 
-/** The first of `days` UTC days that end with today. */
-export function firstOfLastDays(days: number): string {
-  return isoDay(now() - (days - 1) * DAY_MS);
+/** The first of `days` UTC days that end with that of `last`. */
+export function firstOfLastDays(days: number, last = now()): string {
+  return isoDay(last - (days - 1) * DAY_MS);
 }
 
 export function daysLabel(days: number): string {

@@ -30,7 +30,7 @@ function OpenLink({ record, href, open }: LogRow): ReactNode {
       className="flex scroll-my-24 items-center gap-2 after:absolute after:inset-0"
     >
       <RequestLine record={record} />
-      {record.mode === 'sandbox' && <Badge>Sandbox</Badge>}
+      {record.mode === 'sandbox' && <Badge tone="accent">Sandbox</Badge>}
       {record.error_code === OBSERVED_OVER_LIMIT && <Badge tone="warn">Over limit</Badge>}
     </Link>
   );
@@ -66,6 +66,11 @@ export const LOG_COLUMNS = column.columns([
   column.accessor('record.at', {
     header: 'Time (UTC)',
     meta: { align: 'right', className: 'text-muted' },
-    cell: ({ getValue }) => <Time at={getValue()} format="log" />,
+    // Raised above the link that covers the row, so that hovering shows the local time.
+    cell: ({ row: { original } }) => (
+      <span className="relative cursor-pointer" onClick={original.open}>
+        <Time at={original.record.at} format="log" />
+      </span>
+    ),
   }),
 ]);

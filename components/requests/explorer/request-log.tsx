@@ -44,20 +44,25 @@ export function RequestLog({ path, params, records, linked, keyNames, offers, au
 
   return (
     <>
-      <DataTable
-        label="Requests"
-        columns={LOG_COLUMNS}
-        rows={records.map((record) => ({
-          record,
-          keyName: keyNameOf(record),
-          href: `${path}/${record.id}`,
-          open: () => open(record.id),
-        }))}
-        rowId={({ record }) => record.id}
-        rowClass={({ record: { id } }) =>
-          cn(params.live && !before.has(id) && 'animate-arrive', id === openId && 'bg-accent-soft hover:bg-accent-soft')
-        }
-      />
+      {records.length > 0 && (
+        <DataTable
+          label="Requests"
+          columns={LOG_COLUMNS}
+          rows={records.map((record) => ({
+            record,
+            keyName: keyNameOf(record),
+            href: `${path}/${record.id}`,
+            open: () => open(record.id),
+          }))}
+          rowId={({ record }) => record.id}
+          rowClass={({ record: { id } }) =>
+            cn(
+              params.live && !before.has(id) && 'animate-arrive',
+              id === openId && 'bg-accent-soft hover:bg-accent-soft',
+            )
+          }
+        />
+      )}
       {current && (
         <RequestPanel
           record={current}

@@ -3,6 +3,7 @@ import { DEFAULT_DAYS, firstOfLastDays } from '@/components/usage/range';
 import { FILTER_NAMES, type FilterParams } from '@/lib/requests/filter';
 import { recordsKeptFrom } from '@/lib/requests/retention';
 import { isoDay } from '@/lib/time/calendar';
+import { now } from '@/lib/time/clock';
 
 /** What the explorer's URL asks for. */
 export interface View {
@@ -27,11 +28,13 @@ export function readView(path: string, search: SearchParams): View {
     Object.fromEntries(names.flatMap((name) => (one(name) ? [[name, one(name)]] : [])));
   const filters: FilterParams = pick(FILTER_NAMES);
   const params = { ...filters, ...pick(['group_by', 'sort', 'live']) };
-  const from = filters.request_id || filters.correlation_id ? isoDay(recordsKeptFrom()) : firstOfLastDays(DEFAULT_DAYS);
+  const last = Math.max(0, Math.min(Date.parse(filters.to ?? '') || Infinity, now()));
+  const from =
+    filters.request_id || filters.correlation_id ? isoDay(recordsKeptFrom()) : firstOfLastDays(DEFAULT_DAYS, last);
   return {
     path,
     filters,
-    applied: filters.to ? filters : { from, ...filters },
+    applied: { from, ...filters },
     params,
     exact: one('exact') === 'true',
     cursor: one('cursor'),
