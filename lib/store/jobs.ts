@@ -13,6 +13,8 @@ export interface Job {
   name: string;
   /** The pause between the end of one run and the start of the next. */
   everyMs: number;
+  /** Lengthens the pause, up to a minute, so that the job runs for no more than this share of the time. */
+  share?: number;
   /** Works in short statements, and stops between them once `stopping` is aborted. */
   run(stopping: AbortSignal): Promise<unknown>;
 }
@@ -38,10 +40,12 @@ export function startJobs(jobs: readonly Job[]): () => Promise<void> {
   async function repeat(job: Job): Promise<void> {
     await pause(Math.min(job.everyMs, 1000));
     while (!stop.signal.aborted) {
-      const leads = performance.now() < leadsUntil;
+      const startedAt = performance.now();
+      const leads = startedAt < leadsUntil;
       if (leads)
         await job.run(stop.signal).catch((err: unknown) => log.warn({ err, job: job.name }, 'A periodic job failed.'));
-      await pause(leads ? job.everyMs : Math.min(job.everyMs, RENEW_MS));
+      const restMs = job.share ? Math.min((performance.now() - startedAt) / job.share, 60_000) : 0;
+      await pause(leads ? Math.max(job.everyMs, restMs) : Math.min(job.everyMs, RENEW_MS));
     }
   }
 
