@@ -110,7 +110,7 @@ describe('files that read two ways', () => {
     [TWICE_A_DAY, /numbers in “Evening Numbers”, or in “Midday Numbers”/],
     ['date,numbers\n01/02/2024,1 2 3 4 5\n03/03/2024,1 2 3 4 6', /Row 2.*2024-02-01 or 2024-01-02/],
     ['date,numbers\n24-01-12,1 2 3 4 5', /date_order=dmy or date_order=ymd/],
-    ['2016-09-27,41,7,23,15,30,7,2', /bonus in column 7, or in column 8/],
+    ['2016-09-27,41 7 23 15 30,7,2', /bonus in column 3, or in column 4/],
     ['Date,Numbers,Xyz\n2016-09-27,1 2 3 4 5,6', /bonus in “Xyz”, or in no column/],
     ['Datum,Zahlen,Zusatzzahl,Superzahl\n27.09.2016,1 2 3 4 5,6,7', /“Zusatzzahl”, or in “Superzahl”/],
   ])('names both readings of %j, and takes either', async (file, message) => {
@@ -124,6 +124,10 @@ describe('files that read two ways', () => {
     await expect(plan('Date,Early Numbers,Late Numbers,Xyz\n2016-09-27,1 2 3 4 5,2 3 4 5 6,7')).rejects.toMatchObject({
       fields: { readings: [{ numbers: 'Early Numbers' }, { numbers: 'Late Numbers' }] },
     });
+  });
+
+  it('does not choose among more nameless columns than a draw has numbers', async () => {
+    await expect(plan('2016-09-27,41,7,23,15,30,7,2')).rejects.toThrow(/numbers=2,3,4,5,6 or numbers=3,4,5,6,7/);
   });
 
   it('pairs the named numbers with their own bonus', async () => {
