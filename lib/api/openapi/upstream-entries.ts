@@ -14,6 +14,7 @@ const ANY_ANSWER = { '2XX': { description: 'The service’s answer.' } };
 const PLAIN_PATH_PARAMETER = JSON.stringify({ required: true, schema: { type: 'string' } });
 
 const HEADER_TEXTS = memberTexts(METERED_HEADERS);
+const ONLY_OUR_HEADERS = JSON.stringify(METERED_HEADERS);
 const METER_TEXTS = memberTexts(errorRefs(METER_STATUSES));
 const GATEWAY_TEXTS = memberTexts(errorRefs([502, 504]));
 const BODY_TEXTS = memberTexts(errorRefs([413]));
@@ -37,14 +38,15 @@ function parametersText(described: DescribedOperation, path: string, template: s
   return `[${texts.join(',')}]`;
 }
 
-function responseText(status: string, { description, headers = {}, content }: DescribedResponse): string {
-  const passed = Object.fromEntries(Object.entries(headers).filter(([name]) => !isDropped(foldName(name))));
-  return objectText({
-    description: JSON.stringify(description),
-    // Errors carry them too, but listing them there would double the size of a large document.
-    headers: objectText(/^[45]/.test(status) ? passed : { ...HEADER_TEXTS, ...passed }),
-    content,
-  });
+function headersText(status: string, own: Record<string, string> = {}): string {
+  const passed = Object.entries(own).filter(([name]) => !isDropped(foldName(name)));
+  // Errors carry ours too, but listing them there would double the size of a large document.
+  if (/^[45]/.test(status)) return objectText(Object.fromEntries(passed));
+  return passed.length > 0 ? objectText({ ...HEADER_TEXTS, ...Object.fromEntries(passed) }) : ONLY_OUR_HEADERS;
+}
+
+function responseText(status: string, { description, headers, content }: DescribedResponse): string {
+  return objectText({ description: JSON.stringify(description), headers: headersText(status, headers), content });
 }
 
 function responsesText({ responses, requestBody }: DescribedOperation): string {
