@@ -35,8 +35,9 @@ test('the reference makes a real call, and loads nothing from elsewhere', async 
     'request',
     (request) => void (request.url().startsWith('http') && origins.add(new URL(request.url()).origin)),
   );
-  await page.goto('/docs');
-  await page.getByRole('navigation', { name: 'Docs' }).getByRole('link', { name: 'API reference' }).click();
+  const missing: string[] = [];
+  page.on('response', (response) => void (response.status() === 404 && missing.push(response.url())));
+  await page.goto('/docs/reference');
 
   await page.getByRole('button', { name: 'Authorize', exact: true }).click();
   await page.locator('.modal-ux input').first().fill(secret);
@@ -49,4 +50,5 @@ test('the reference makes a real call, and loads nothing from elsewhere', async 
   await page.getByRole('button', { name: 'Execute' }).click();
   await expect(page.locator('.live-responses-table')).toContainText('"remaining": 3000');
   expect([...origins]).toEqual([api.url()]);
+  expect(missing).toEqual([]);
 });

@@ -4,6 +4,7 @@ import './api-reference.css';
 import Script from 'next/script';
 import { type ReactNode, useRef, useState } from 'react';
 import { Notice } from '@/components/ui/notice';
+import { useHydrated } from '@/components/ui/use-hydrated';
 import { referencePlugin } from './reference-plugin';
 
 declare global {
@@ -26,6 +27,7 @@ interface ApiReferenceProps {
 
 export function ApiReference({ documentUrl, operations, commonHeaders }: ApiReferenceProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
+  const hydrated = useHydrated();
   const [failed, setFailed] = useState(false);
 
   function render(): void {
@@ -47,7 +49,8 @@ export function ApiReference({ documentUrl, operations, commonHeaders }: ApiRefe
     <>
       {failed && <Notice tone="danger">The reference could not be loaded. Reload the page to try again.</Notice>}
       <div ref={host} className="api-reference" />
-      <Script src={RENDERER} onReady={render} onError={() => setFailed(true)} />
+      {/* The server's build knows the file by another name, and would have the browser preload that. */}
+      {hydrated && <Script src={RENDERER} onReady={render} onError={() => setFailed(true)} />}
     </>
   );
 }
