@@ -40,10 +40,10 @@ export async function readCustomers(
   const faults: RowNote[] = [];
 
   function add(row: number, { key, owner, ...values }: RowValues): void {
+    values.plan &&= planSlug(plans, values.plan);
     const { external_id } = values;
     const customer: Customer = customers.get(external_id) ?? { external_id, row, owners: new Map(), keys: [] };
     customers.set(external_id, customer);
-    values.plan &&= planSlug(plans, values.plan);
     for (const field of SHARED_FIELDS) {
       if (values[field] === undefined) continue;
       if ((customer[field] ?? values[field]) !== values[field])
