@@ -1,3 +1,4 @@
+// Writes the archive of the current format that the tests of every later release restore.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
