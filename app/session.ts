@@ -7,9 +7,7 @@ import { can, type Permission } from '@/lib/access/authorize';
 import { type Visit, visitOf } from '@/lib/accounts/sessions';
 import { isProblem } from '@/lib/errors/problem';
 import { PAGE_PATH_HEADER } from '@/lib/net/page-headers';
-import { storeIsSilent } from '@/lib/store/mirror';
-
-const SILENCE_CHECK_MS = 500;
+import { untilStoreIsSilent } from '@/lib/store/mirror';
 
 /** Next hides a server error's message from the browser, but hands the error page its digest. */
 function unavailable(cause?: unknown): Error {
@@ -18,12 +16,8 @@ function unavailable(cause?: unknown): Error {
 
 /** Gives up on a read as soon as the store has fallen silent, instead of keeping the browser waiting. */
 export function orUnavailable<T>(read: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const watch = setInterval(() => storeIsSilent() && reject(unavailable()), SILENCE_CHECK_MS);
-    read
-      .then(resolve, (error: unknown) => reject(isProblem(error) ? error : unavailable(error)))
-      .finally(() => clearInterval(watch));
-  });
+  const answer = read.catch((error: unknown) => Promise.reject(isProblem(error) ? error : unavailable(error)));
+  return untilStoreIsSilent(answer, unavailable);
 }
 
 /** A store that cannot say who this is must not make them look signed out. */

@@ -4,7 +4,7 @@ import { signOut } from '@/app/(auth)/actions';
 import { actorWith } from '@/app/session';
 import { AppShell } from '@/components/shell/app-shell';
 import { can } from '@/lib/access/authorize';
-import { countWaiting } from '@/lib/messages/thread';
+import { countWaiting } from '@/lib/messages/inbox';
 
 export default async function SupportLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const person = await actorWith('support:use');

@@ -13,7 +13,7 @@ import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { Pager } from '@/components/ui/pager';
 import type { Person } from '@/lib/access/actor';
-import { listThreads } from '@/lib/messages/thread';
+import { listThreads } from '@/lib/messages/inbox';
 import { pageQuery } from '@/lib/store/page';
 import { lookUp, lookUpInput } from '@/lib/support/look-up';
 import { MISSES } from '@/lib/support/misses';

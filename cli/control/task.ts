@@ -7,7 +7,7 @@ import { openStore } from '@/lib/store/open';
 import { setStore, store } from '@/lib/store/store';
 import { askServer, connectToServer } from './ask-server';
 
-export interface TaskContext {
+interface TaskContext {
   /** Shows a line on the command's standard error. */
   progress(line: string): void;
   /** Aborted when the command is interrupted, or the server that does its work is stopping. */

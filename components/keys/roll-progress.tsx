@@ -6,10 +6,11 @@ import { Table } from '@/components/ui/table';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/ui/time';
 import { type Key, type OldSecret, secretsInGrace } from '@/lib/keys/key';
+import { HOUR_MS } from '@/lib/time/calendar';
 import { now } from '@/lib/time/clock';
 import type { OldSecretUse } from '@/lib/usage/secret-use';
 
-const QUIET_AFTER_MS = 3_600_000;
+const QUIET_AFTER_MS = HOUR_MS;
 
 const isCalled = (use: OldSecretUse | undefined): boolean =>
   use !== undefined && now() - Date.parse(use.last_at) < QUIET_AFTER_MS;

@@ -3,9 +3,8 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { formatNumber } from '@/components/ui/format';
 import { MeterBar } from '@/components/ui/meter-bar';
 import { Table } from '@/components/ui/table';
-import { TextLink } from '@/components/ui/text-link';
-import { WorkspaceBadges } from '@/components/workspaces/workspace-badges';
 import type { NearLimit } from '@/lib/operator/near-limit';
+import { WorkspaceCell } from './workspace-cell';
 
 export function NearLimitTable({ near }: { near: NearLimit }): ReactNode {
   return (
@@ -16,17 +15,7 @@ export function NearLimitTable({ near }: { near: NearLimit }): ReactNode {
         rowKey={(row) => row.workspace_id}
         empty={<EmptyState title="Everyone has room" />}
         columns={[
-          {
-            header: 'Workspace',
-            cell: (row) => (
-              <div className="flex flex-wrap items-center gap-x-2">
-                <TextLink href={`/admin/workspaces/${row.workspace_id}`} className="wrap-anywhere">
-                  {row.name}
-                </TextLink>
-                <WorkspaceBadges workspace={row} />
-              </div>
-            ),
-          },
+          { header: 'Workspace', cell: (row) => <WorkspaceCell row={row} /> },
           {
             header: 'Used',
             align: 'right',

@@ -3,7 +3,7 @@ import { publicUrl } from '@/lib/process/config';
 import { newId } from '@/lib/store/ids';
 import type { Job } from '@/lib/store/jobs';
 import { db, transaction } from '@/lib/store/store';
-import { DAY_MS } from '@/lib/time/calendar';
+import { DAY_MS, HOUR_MS } from '@/lib/time/calendar';
 import { now } from '@/lib/time/clock';
 import { activeWorkspaces } from '@/lib/usage/consumers';
 import { toAlert } from './alert';
@@ -85,7 +85,7 @@ export function alertJobs(): Job[] {
     },
     {
       name: 'forget old alerts',
-      everyMs: 3_600_000,
+      everyMs: HOUR_MS,
       run: () =>
         db().alert.deleteMany({ where: { endsAt: { lt: new Date(now() - KEPT_DAYS * DAY_MS) } }, limit: 5000 }),
     },

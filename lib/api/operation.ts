@@ -36,7 +36,7 @@ interface Route {
 export type Handler = (request: Request) => Response;
 
 /** Unmetered, unthrottled and unlogged. */
-export interface PublicOperation extends Route {
+interface PublicOperation extends Route {
   kind: 'public';
   handler: Handler;
 }

@@ -1,6 +1,5 @@
+import { everySecond } from '@/lib/time/every-second';
 import type { Batch } from './archive-format';
-
-const REPORT_EVERY_MS = 1000;
 
 /** How long work reports, and is told to stop. */
 export interface Watcher {
@@ -21,14 +20,12 @@ export async function* counted(
   rows: Summary['rows'],
   { progress, stopping }: Watcher,
 ): AsyncGenerator<Batch> {
-  let reportedAt = performance.now();
+  const report = everySecond(progress);
   for await (const batch of batches) {
     stopping.throwIfAborted();
     yield batch;
     const count = (rows[batch.table] = (rows[batch.table] ?? 0) + batch.rows.length);
-    if (performance.now() - reportedAt < REPORT_EVERY_MS) continue;
-    reportedAt = performance.now();
-    progress(`${batch.table}: ${count.toLocaleString('en-US')} so far`);
+    report(`${batch.table}: ${count.toLocaleString('en-US')} so far`);
   }
 }
 

@@ -2,11 +2,12 @@ import { Prisma } from '@/lib/store/generated/client';
 import { newId } from '@/lib/store/ids';
 import type { Job } from '@/lib/store/jobs';
 import { db, query } from '@/lib/store/store';
+import { HOUR_MS } from '@/lib/time/calendar';
 import { CHUNK_LINES, type DrawList } from './draw-line';
 
 /** Few enough that no statement holds the embedded store for long. */
 const CHUNKS_AT_ONCE = 8;
-const ABANDONED_AFTER_MS = 3_600_000;
+const ABANDONED_AFTER_MS = HOUR_MS;
 
 /** Stores draws that no game names yet, so nothing shows of a write that fails or is killed. */
 export async function writeEdition(draws: DrawList, onProgress: (share: number) => void): Promise<string> {

@@ -1,12 +1,10 @@
 import type { z } from 'zod';
 import { settings } from '@/lib/settings/settings';
 import { storeIsSilent } from '@/lib/store/mirror';
-import { periodEnd } from '@/lib/time/calendar';
+import { HOUR_MS, periodEnd } from '@/lib/time/calendar';
 import { type FeedGame, liveFeed } from './feed';
 import { newestDraw } from './results';
 import type { statusResponse } from './schemas';
-
-const HOUR_MS = 3_600_000;
 
 export type FeedStatus = z.output<typeof statusResponse>;
 

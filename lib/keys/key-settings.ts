@@ -1,8 +1,8 @@
-import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { invalid, Problem } from '@/lib/errors/problem';
 import { text } from '@/lib/errors/validate';
 import { MAX_LIMIT, RESET_FORMATS } from '@/lib/meter/limit';
+import { addressOrRange } from '@/lib/net/address-rule';
 import type { ApiKey } from '@/lib/store/generated/client';
 import { db } from '@/lib/store/store';
 import { working } from './key';
@@ -12,9 +12,6 @@ export const MAX_WORKING_KEYS = 100;
 const MAX_ENTRIES = 100;
 
 const ADDRESS_RULE = 'must be an address or a CIDR range, such as 203.0.113.7 or 2001:db8::/32';
-const addressOrRange = z
-  .union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], ADDRESS_RULE)
-  .refine((entry) => ipaddr.isValid(entry) || ipaddr.isValidCIDR(entry), ADDRESS_RULE);
 
 /** What a key's holder may set. */
 export const keySettings = z
@@ -33,7 +30,7 @@ export const keySettings = z
       .refine((time) => time >= '1970', 'must be between the years 1970 and 9999')
       .nullable(),
     allowed_ips: z
-      .array(addressOrRange)
+      .array(addressOrRange(ADDRESS_RULE))
       .max(MAX_ENTRIES, `must have at most ${MAX_ENTRIES} entries`)
       .nullable()
       .transform((entries) => [...new Set(entries)])

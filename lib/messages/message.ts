@@ -7,6 +7,7 @@ import { addressesOf, notify, queueMail } from '@/lib/notify/outbox';
 import { publicUrl } from '@/lib/process/config';
 import type { Message, Workspace } from '@/lib/store/generated/client';
 import { db } from '@/lib/store/store';
+import { HOUR_MS } from '@/lib/time/calendar';
 import { ownRequests, requestIdsIn } from './linked-requests';
 import { removePastedKeys } from './pasted-keys';
 import type { Side, Thread } from './thread';
@@ -23,7 +24,7 @@ export const otherSide = (side: string): Side => (side === 'support' ? 'customer
 /** Call before the work of a draft, and again under the workspace's lock. */
 export async function checkRate(actor: Actor, workspaceId: string): Promise<void> {
   if (sideOf(actor) === 'support') return;
-  const since = new Date(Date.now() - 3_600_000);
+  const since = new Date(Date.now() - HOUR_MS);
   const sent = await db().message.count({
     where: { side: 'customer', at: { gt: since }, thread: { workspaceId, updatedAt: { gt: since } } },
   });

@@ -7,9 +7,10 @@ import { personWith } from '@/test/support/people';
 import { useServer } from '@/test/support/server';
 import { type SmtpSink, startSmtpSink } from '@/test/support/smtp-sink';
 import { STORES } from '@/test/support/stores';
+import { countWaiting } from './inbox';
 import { replyToThread } from './reply';
 import { startThread } from './start-thread';
-import { countWaiting, getThread } from './thread';
+import { getThread } from './thread';
 
 const member = (workspaceId: string, role: WorkspaceRole = 'developer') => personWith(role, workspaceId);
 

@@ -11,7 +11,7 @@ const SHORTEST = 4;
 const LONGEST = 1024;
 const HASHES_AT_ONCE = 1000;
 
-export interface PastedSecret {
+interface PastedSecret {
   ref: number;
   keyId: string;
   workspaceId: string;

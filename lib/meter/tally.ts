@@ -1,7 +1,7 @@
 import { type CalendarWindow, periodEnd } from '@/lib/time/calendar';
 
 /** Amounts that count until a moment. A day or month has one slot; a sliding window has one for each tick in use. */
-export interface Slot {
+interface Slot {
   until: number;
   amount: number;
 }

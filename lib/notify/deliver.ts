@@ -4,7 +4,7 @@ import { log } from '@/lib/process/log';
 import { type Delivery, Prisma } from '@/lib/store/generated/client';
 import type { Job } from '@/lib/store/jobs';
 import { db, query } from '@/lib/store/store';
-import { DAY_MS } from '@/lib/time/calendar';
+import { DAY_MS, HOUR_MS } from '@/lib/time/calendar';
 import { readChannel, STAFF, STAFF_ROW } from './channel';
 import { postWebhook } from './webhook';
 
@@ -96,7 +96,7 @@ export const outboxJobs: Job[] = [
   { name: 'deliver notifications', everyMs: 1000, run: deliverDue },
   {
     name: 'forget old deliveries',
-    everyMs: 3_600_000,
+    everyMs: HOUR_MS,
     run: () =>
       db().delivery.deleteMany({
         where: { dueAt: null, createdAt: { lt: new Date(Date.now() - KEPT_DAYS * DAY_MS) } },

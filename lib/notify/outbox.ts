@@ -1,15 +1,14 @@
-import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { audit } from '@/lib/access/audit';
 import { Problem } from '@/lib/errors/problem';
-import { validate } from '@/lib/errors/validate';
 import type { Letter } from '@/lib/mail/letter';
 import { mailIsSetUp } from '@/lib/mail/send';
-import type { Delivery as DeliveryRow, Prisma } from '@/lib/store/generated/client';
+import type { Prisma } from '@/lib/store/generated/client';
 import { newId } from '@/lib/store/ids';
-import { type Page, pageQuery, toPage } from '@/lib/store/page';
 import { db, transaction } from '@/lib/store/store';
+import { HOUR_MS } from '@/lib/time/calendar';
 import { type Audience, authorizeChannel, readChannel, STAFF, STAFF_ROW } from './channel';
+import type { Delivery } from './deliveries';
 
 const TESTS_AN_HOUR = 20;
 
@@ -77,7 +76,7 @@ export async function sendTestNotification(actor: Actor, audience: Audience): Pr
   return transaction(async () => {
     const act = { action: 'notifications.tested', workspaceId: audience ?? undefined, target: audience ?? STAFF_ROW };
     const recent = await db().auditEntry.count({
-      where: { action: act.action, target: act.target, at: { gt: new Date(Date.now() - 3_600_000) } },
+      where: { action: act.action, target: act.target, at: { gt: new Date(Date.now() - HOUR_MS) } },
     });
     if (recent >= TESTS_AN_HOUR)
       throw new Problem('RATE_LIMIT_EXCEEDED', `At most ${TESTS_AN_HOUR} tests can be sent in an hour.`);
@@ -92,47 +91,4 @@ export async function sendTestNotification(actor: Actor, audience: Audience): Pr
     await audit(actor, { ...act, summary: 'sent a test notification' });
     return { queued };
   });
-}
-
-export const deliverySchema = z
-  .object({
-    id: z.string().describe('A webhook’s `webhook-id`, the same on every attempt.'),
-    event: z.string(),
-    medium: z.enum(['mail', 'webhook']),
-    recipient: z.string(),
-    status: z.enum(['pending', 'sent', 'failed']),
-    attempts: z.int(),
-    last_error: z.string().nullable(),
-    created_at: z.iso.datetime(),
-    next_attempt_at: z.iso.datetime().nullable(),
-  })
-  .meta({ id: 'Delivery' });
-
-export type Delivery = z.output<typeof deliverySchema>;
-
-function toDelivery(row: Omit<DeliveryRow, 'payload'>): Delivery {
-  return {
-    id: row.id,
-    event: row.event,
-    medium: row.medium as Delivery['medium'],
-    recipient: row.recipient,
-    status: row.sentAt ? 'sent' : row.dueAt ? 'pending' : 'failed',
-    attempts: row.attempts,
-    last_error: row.lastError,
-    created_at: row.createdAt.toISOString(),
-    next_attempt_at: row.dueAt?.toISOString() ?? null,
-  };
-}
-
-/** Newest first. */
-export async function listDeliveries(actor: Actor, audience: Audience, input: unknown = {}): Promise<Page<Delivery>> {
-  await authorizeChannel(actor, audience);
-  const { limit, cursor } = validate(pageQuery, input);
-  const rows = await db().delivery.findMany({
-    where: { audience: audience ?? STAFF_ROW, id: { lt: cursor } },
-    omit: { payload: true },
-    orderBy: { id: 'desc' },
-    take: limit + 1,
-  });
-  return toPage(rows.map(toDelivery), limit, (delivery) => delivery.id);
 }

@@ -1,9 +1,10 @@
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { text } from '@/lib/errors/validate';
+import { addressOrRange } from '@/lib/net/address-rule';
 import { DAY_MS } from '@/lib/time/calendar';
 
-export const OUTCOMES = ['ok', 'limited', 'error'] as const;
+const OUTCOMES = ['ok', 'limited', 'error'] as const;
 export const MAX_EXPORT_ROWS = 1_000_000;
 
 const CORRELATION_ID_LENGTH = 128;
@@ -24,12 +25,7 @@ function canonicalRange(entry: string): string {
   return hostBits === 0 ? address.toString() : `${address.toString()}/${address.toByteArray().length * 8 - hostBits}`;
 }
 
-const range = z
-  .string()
-  .trim()
-  .pipe(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], ADDRESS_RULE))
-  .refine((entry) => ipaddr.isValid(entry) || ipaddr.isValidCIDR(entry), ADDRESS_RULE)
-  .transform(canonicalRange);
+const range = z.string().trim().pipe(addressOrRange(ADDRESS_RULE)).transform(canonicalRange);
 
 const moment = z.union(
   [z.iso.date(), z.iso.datetime({ offset: true }), z.iso.datetime({ offset: true, precision: -1 })],

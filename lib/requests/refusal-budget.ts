@@ -1,6 +1,6 @@
 import { metrics } from '@/lib/process/metrics';
 
-export const RECORDED_REFUSALS_A_MINUTE = 2000;
+const RECORDED_REFUSALS_A_MINUTE = 2000;
 
 /** What is kept of a request: its record, or only its part in the totals, with or without its address. */
 export type Keeping = 'record' | 'totals' | 'totals-without-address';

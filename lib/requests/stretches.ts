@@ -7,7 +7,7 @@ import { firstUuidAt } from './request-id';
 import type { Selection } from './selection';
 
 /** How many records a page looks at before it says how far it got. */
-export const SEARCH_BUDGET = 20_000;
+const SEARCH_BUDGET = 20_000;
 
 export interface Reach {
   /** Goes through the whole range, however long that takes. */

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
-import type { Pool, PoolClient, QueryConfig } from 'pg';
+import type { ClientBase, Pool, PoolClient, QueryConfig } from 'pg';
 import { packageFile } from '@/lib/process/package-root';
+import { HOUR_MS } from '@/lib/time/calendar';
 
 export interface Migration {
   name: string;
@@ -11,7 +12,7 @@ export interface Migration {
 const MIGRATION_LOCK = 72_707_369;
 
 /** For a statement, such as a migration or the wait for another instance's, that may outlast the pool's usual time limit. */
-export const patiently = (text: string): QueryConfig => ({ text, query_timeout: 3_600_000 }) as QueryConfig;
+export const patiently = (text: string): QueryConfig => ({ text, query_timeout: HOUR_MS }) as QueryConfig;
 
 export function readMigrations(): Migration[] {
   return readdirSync(packageFile('prisma/migrations'))
@@ -43,7 +44,7 @@ export async function changeSchema<T>(pool: Pool, work: (client: PoolClient) => 
 }
 
 /** The bookkeeping table is Prisma's own, so its tools read the same history. */
-export async function applyMissing(client: PoolClient, migrations: Migration[]): Promise<void> {
+export async function applyMissing(client: ClientBase, migrations: Migration[]): Promise<void> {
   await client.query(`
     CREATE TABLE IF NOT EXISTS _prisma_migrations (
       id varchar(36) PRIMARY KEY, checksum varchar(64) NOT NULL, finished_at timestamptz,

@@ -1,9 +1,11 @@
 import { log } from '@/lib/process/log';
 import { shared } from '@/lib/process/shared';
+import { inTurn } from '@/lib/process/turns';
 import { afterCommit, db, store } from './store';
 
 const POLL_MS = 400;
 const SILENCE_MS = 3000;
+const SILENCE_CHECK_MS = 250;
 
 interface Copy {
   load: () => Promise<unknown>;
@@ -13,7 +15,6 @@ interface Copy {
 
 const state = shared('mirrors', () => ({
   copies: new Map<string, Copy>(),
-  turn: Promise.resolve(),
   askedAt: null as number | null,
 }));
 
@@ -46,7 +47,7 @@ export function mirror<T>(name: string, load: () => Promise<T>): Mirror<T> {
 
 /** Reloads the mirrors whose data changed. Refreshes take turns, so an older load never replaces a newer one. */
 export function refreshMirrors(): Promise<void> {
-  const refresh = state.turn.then(async () => {
+  return inTurn('mirrors', async () => {
     state.askedAt ??= performance.now();
     const revisions = await store().prisma.revision.findMany();
     storeAnswered();
@@ -55,8 +56,6 @@ export function refreshMirrors(): Promise<void> {
       if (version !== copy.version) Object.assign(copy, { value: await copy.load(), version });
     }
   });
-  state.turn = refresh.catch(() => undefined);
-  return refresh;
 }
 
 /** Loads every mirror afresh and keeps them current. Returns the function that stops it. */
@@ -71,12 +70,24 @@ export async function watchMirrors(): Promise<() => Promise<void>> {
       .catch((err: unknown) => log.debug({ err }, 'Mirrors could not be refreshed.'))
       .finally(() => (polling = false));
   }, POLL_MS);
-  return () => (clearInterval(timer), state.turn);
+  return () => {
+    clearInterval(timer);
+    // Waits for a refresh that is under way.
+    return inTurn('mirrors', () => Promise.resolve());
+  };
 }
 
 /** Whether the store has left the poll unanswered for some seconds. Pages then say so at once instead of waiting. */
 export function storeIsSilent(): boolean {
   return state.askedAt !== null && performance.now() - state.askedAt > SILENCE_MS;
+}
+
+/** Settles as `work` does, unless the store falls silent first. */
+export function untilStoreIsSilent<T>(work: Promise<T>, failure: () => Error): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const watch = setInterval(() => storeIsSilent() && reject(failure()), SILENCE_CHECK_MS);
+    work.then(resolve, reject).finally(() => clearInterval(watch));
+  });
 }
 
 export function storeAnswered(): void {

@@ -6,8 +6,6 @@ export const pageQuery = z.object({
   cursor: text(512).optional(),
 });
 
-export type PageQuery = z.output<typeof pageQuery>;
-
 export interface Page<Item> {
   data: Item[];
   next_cursor: string | null;

@@ -13,7 +13,7 @@ import { customerReply } from './customer-reply';
 import { type Change, changesNear } from './nearby-changes';
 
 /** Which of its key's secrets a request presented. */
-export interface PresentedSecret {
+interface PresentedSecret {
   hint: string;
   created_at: string;
   /** When it stopped working or will, if it has been rolled or revoked by now. */

@@ -1,3 +1,4 @@
+export const HOUR_MS = 3_600_000;
 export const DAY_MS = 86_400_000;
 
 export type CalendarWindow = 'utc_day' | 'utc_month';
@@ -26,4 +27,9 @@ function monthOf(time: number): typeof lastMonth {
 /** `2025-03-12`, in UTC. */
 export function isoDay(time: number | Date): string {
   return new Date(time).toISOString().slice(0, 10);
+}
+
+/** `2025-03`, in UTC. */
+export function isoMonth(time: number | Date): string {
+  return isoDay(time).slice(0, 7);
 }

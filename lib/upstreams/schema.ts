@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { HOUR_MS } from '@/lib/time/calendar';
 import { foldName, isSetByGateway } from './header-names';
 import { costSchema, MAX_OPERATIONS, methodSchema, scopeSchema, templateSchema } from './route';
 
@@ -70,7 +71,7 @@ export const upstreamSchema = z.strictObject({
   headers: headers.nullish().describe('Sent with every live call. Stored encrypted and never shown again.'),
   sandbox_url: url.nullish().describe('Where sandbox keys go. Without it they are refused.'),
   sandbox_headers: headers.nullish().describe('Sent with every sandbox call, in place of `headers`.'),
-  timeout_ms: z.int().min(1).max(3_600_000).nullish().describe('The wait for the first byte; 30,000 by default.'),
+  timeout_ms: z.int().min(1).max(HOUR_MS).nullish().describe('The wait for the first byte; 30,000 by default.'),
   max_body_bytes: z
     .int()
     .min(0)

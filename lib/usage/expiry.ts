@@ -1,8 +1,8 @@
 import { Prisma } from '@/lib/store/generated/client';
 import type { Job } from '@/lib/store/jobs';
 import { query } from '@/lib/store/store';
+import { isoMonth } from '@/lib/time/calendar';
 import { deleteRows } from './delete-rows';
-import { isoMonth } from './months';
 import { type Grain, isoTime, recentDays, totalsKeptFrom } from './periods';
 import { homeOf, ROLLUPS } from './rollups';
 

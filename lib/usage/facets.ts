@@ -8,7 +8,7 @@ import { withinTotals } from './periods';
 const VALUES_SHOWN = 20;
 
 /** Each facet, and the filter that it sets. */
-const FACETS = {
+export const FACETS = {
   status: 'status',
   endpoint: 'endpoint',
   key: 'key_id',

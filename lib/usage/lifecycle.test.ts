@@ -5,7 +5,7 @@ import { keepLogDays, logDays } from '@/lib/requests/retention';
 import { searchRequests } from '@/lib/requests/search';
 import { updateSettings } from '@/lib/settings/settings';
 import { db, store, transaction } from '@/lib/store/store';
-import { DAY_MS, isoDay, periodStart } from '@/lib/time/calendar';
+import { DAY_MS, isoDay, isoMonth, periodStart } from '@/lib/time/calendar';
 import { useStore } from '@/test/support/bare-store';
 import { makeRecords, makeWorkspaces } from '@/test/support/made-up-log';
 import { countsOf, matching, wholeLog } from '@/test/support/naive-log';
@@ -13,7 +13,6 @@ import { STORES } from '@/test/support/stores';
 import { expireTotals } from './expiry';
 import { foldPending } from './fold';
 import { groupUsage } from './group-usage';
-import { isoMonth } from './months';
 import { freezeAndPurge, purgeDeleted } from './purge';
 import { getStatement, listStatements, statementMonthsOf } from './statements';
 

@@ -2,7 +2,7 @@ import type { Actor } from '@/lib/access/actor';
 import { readableWorkspace } from '@/lib/requests/selection';
 import { Prisma } from '@/lib/store/generated/client';
 import { query } from '@/lib/store/store';
-import { isoDay, periodEnd } from '@/lib/time/calendar';
+import { isoMonth, periodEnd } from '@/lib/time/calendar';
 import { now } from '@/lib/time/clock';
 import type { Counts } from './groups';
 import { type Span, totalsKeptFrom } from './periods';
@@ -11,10 +11,6 @@ import { ROLLUPS, SUMS, totalRows } from './rollups';
 export interface MonthUse extends Counts {
   /** `2026-05`, in UTC. */
   month: string;
-}
-
-export function isoMonth(time: number | Date): string {
-  return isoDay(time).slice(0, 7);
 }
 
 /** The months that have totals, this one included. */

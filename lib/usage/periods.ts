@@ -1,13 +1,13 @@
 import type { Selection } from '@/lib/requests/selection';
 import { settings } from '@/lib/settings/settings';
-import { DAY_MS, periodEnd, periodStart } from '@/lib/time/calendar';
+import { DAY_MS, HOUR_MS, periodEnd, periodStart } from '@/lib/time/calendar';
 import { now } from '@/lib/time/clock';
 
-export const STEP_MS = { minute: 60_000, hour: 3_600_000, day: DAY_MS };
+export const STEP_MS = { minute: 60_000, hour: HOUR_MS, day: DAY_MS };
 export type Step = keyof typeof STEP_MS;
 export type Grain = 'hour' | 'day' | 'month';
 
-export const RECENT_DAYS = 30;
+const RECENT_DAYS = 30;
 const HOURLY_DAYS = 31;
 
 /** Unix milliseconds, from `from` up to but not including `until`. */

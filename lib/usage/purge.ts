@@ -2,6 +2,7 @@ import { logDays } from '@/lib/requests/retention';
 import { Prisma } from '@/lib/store/generated/client';
 import type { Job } from '@/lib/store/jobs';
 import { db, transaction } from '@/lib/store/store';
+import { HOUR_MS } from '@/lib/time/calendar';
 import { now } from '@/lib/time/clock';
 import { deleteRows } from './delete-rows';
 import { foldPending } from './fold';
@@ -12,7 +13,7 @@ import { buildStatements } from './statement-build';
 
 /** A request in flight at the deletion is recorded after it, so the purge is repeated this long and more after it. */
 const SECOND_PASS_MS = 60_000;
-const LAST_PASS_MS = 3_600_000;
+const LAST_PASS_MS = HOUR_MS;
 
 /**
  * Keeps a workspace's monthly statements, and has its records and totals removed in the background. Call it in the

@@ -17,7 +17,7 @@ export const seriesQuery = filterSchema.extend({
   step: optional(z.enum(['minute', 'hour', 'day'])).describe('By default, whichever suits the range.'),
 });
 
-export interface SeriesPoint extends Totals {
+interface SeriesPoint extends Totals {
   /** Inclusive times, as the filters take them. */
   from: string;
   to: string;

@@ -1,7 +1,6 @@
 import { Prisma, type Workspace } from '@/lib/store/generated/client';
 import { db, query } from '@/lib/store/store';
-import { periodEnd } from '@/lib/time/calendar';
-import { isoMonth } from './months';
+import { isoMonth, periodEnd } from '@/lib/time/calendar';
 import { periodsOf, type Span } from './periods';
 import { ROLLUPS, SUMS, totalRows } from './rollups';
 

@@ -8,9 +8,9 @@ import { Prisma } from '@/lib/store/generated/client';
 import { isId } from '@/lib/store/ids';
 import { type Page, pageQuery, toPage } from '@/lib/store/page';
 import { db, query } from '@/lib/store/store';
-import { periodEnd } from '@/lib/time/calendar';
+import { isoMonth, periodEnd } from '@/lib/time/calendar';
 import { now } from '@/lib/time/clock';
-import { isoMonth, keptMonths, monthlyUse } from './months';
+import { keptMonths, monthlyUse } from './months';
 import { periodsOf, type Span } from './periods';
 import { buildStatements, type Statement } from './statement-build';
 

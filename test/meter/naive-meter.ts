@@ -1,4 +1,4 @@
-/** The contract's rules for limits and headers, written the slow and obvious way: a list of every admitted request. */
+/** The rules for limits and headers, written the slow and obvious way: a list of every admitted request. */
 export interface NaiveLimit {
   scope: string;
   window: string;
@@ -31,7 +31,12 @@ export class NaiveMeter {
       if (boosted && period(window, at) === period(window, now)) boosted.limit += amount;
     }
     const own = this.dailyLimits.get(key);
-    if (own != null) byName.set('api_key_utc_day', { scope: 'api_key', window: 'utc_day', limit: Math.min(own, byName.get('api_key_utc_day')?.limit ?? own) });
+    if (own != null)
+      byName.set('api_key_utc_day', {
+        scope: 'api_key',
+        window: 'utc_day',
+        limit: Math.min(own, byName.get('api_key_utc_day')?.limit ?? own),
+      });
     return [...byName.values()];
   }
 
@@ -48,7 +53,11 @@ export class NaiveMeter {
   fitsAt(limit: NaiveLimit, key: number, amount: number, now: number) {
     if (!limit.seconds) return periodEnd(limit.window, now);
     const moments = [now, ...this.spent.map(({ at }) => at + limit.seconds! * 1000).filter((time) => time > now)];
-    return moments.find((time) => this.used(limit, key, time) + amount <= limit.limit) ?? moments.findLast((time) => this.used(limit, key, time - 1) > 0) ?? now;
+    return (
+      moments.find((time) => this.used(limit, key, time) + amount <= limit.limit) ??
+      moments.findLast((time) => this.used(limit, key, time - 1) > 0) ??
+      now
+    );
   }
 
   blocking(key: number, cost: number, now: number) {

@@ -15,16 +15,26 @@ import { useUpstream } from '../support/upstream';
 describe.each(STORES)('requests and their records on the %s store', (kind) => {
   const api = useServer(kind, { TRUSTED_PROXIES: '127.0.0.1', LOG_LEVEL: 'silent' });
   const upstream = useUpstream();
-  const usage = (workspaceId: string, groupBy: string) => api.must('GET', `/workspaces/${workspaceId}/usage?group_by=${groupBy}&limit=1000`).then(({ data }) => data);
+  const usage = (workspaceId: string, groupBy: string) =>
+    api.must('GET', `/workspaces/${workspaceId}/usage?group_by=${groupBy}&limit=1000`).then(({ data }) => data);
 
   beforeAll(async () => {
     await publishDraw(api);
-    await api.must('PUT', '/upstreams/shop', { url: upstream.url, max_body_bytes: 10_000, operations: [{ method: 'POST', path: '/orders/{id}' }] });
+    await api.must('PUT', '/upstreams/shop', {
+      url: upstream.url,
+      max_body_bytes: 10_000,
+      operations: [{ method: 'POST', path: '/orders/{id}' }],
+    });
   });
 
   it('records a request whole, with the rate-limit headers as they were sent', async () => {
     const { workspaceId, keyId, secret } = await api.customer({ plan: 'starter' });
-    const headers = { authorization: `bearer ${secret}`, 'user-agent': 'probe/1', 'x-request-id': 'theirs', 'x-correlation-id': 'c'.repeat(200) };
+    const headers = {
+      authorization: `bearer ${secret}`,
+      'user-agent': 'probe/1',
+      'x-request-id': 'theirs',
+      'x-correlation-id': 'c'.repeat(200),
+    };
     const answer = await api.call(`${LATEST}?game=test`, undefined, { headers });
     expect(Object.fromEntries(answer.headers)).toMatchObject({
       'x-request-id': expect.stringMatching(/^req_[0-9A-Z]{26}$/),
@@ -34,19 +44,39 @@ describe.each(STORES)('requests and their records on the %s store', (kind) => {
       'ratelimit-remaining': '9',
       'ratelimit-reset': '60',
       'x-ratelimit-month-remaining': '9999',
-      'ratelimit-policy': expect.stringMatching(/^"workspace_utc_month";q=10000;w=\d+, "workspace_sliding_60";q=10;w=60$/),
+      'ratelimit-policy': expect.stringMatching(
+        /^"workspace_utc_month";q=10000;w=\d+, "workspace_sliding_60";q=10;w=60$/,
+      ),
     });
     const record = await recordOf(api, answer);
     expect(record).toMatchObject({
-      correlation_id: 'c'.repeat(128), workspace_id: workspaceId, key_id: keyId, secret_hint: `tg_live_…${secret.slice(-4)}`, mode: 'live', method: 'GET',
-      endpoint: LATEST, path: LATEST, query: { game: 'test' }, status: 200, error_code: null, counted: 1, client_ip: '127.0.0.1', user_agent: 'probe/1',
-      request_body: null, response_bytes: Buffer.byteLength(answer.text), upstream_ms: null,
+      correlation_id: 'c'.repeat(128),
+      workspace_id: workspaceId,
+      key_id: keyId,
+      secret_hint: `tg_live_…${secret.slice(-4)}`,
+      mode: 'live',
+      method: 'GET',
+      endpoint: LATEST,
+      path: LATEST,
+      query: { game: 'test' },
+      status: 200,
+      error_code: null,
+      counted: 1,
+      client_ip: '127.0.0.1',
+      user_agent: 'probe/1',
+      request_body: null,
+      response_bytes: Buffer.byteLength(answer.text),
+      upstream_ms: null,
     });
-    expect(record.response_headers).toEqual(Object.fromEntries([...answer.headers].filter(([name]) => name.includes('ratelimit'))));
+    expect(record.response_headers).toEqual(
+      Object.fromEntries([...answer.headers].filter(([name]) => name.includes('ratelimit'))),
+    );
   });
 
-  it('checks in the contract’s order, and spends only where it says', async () => {
-    const { workspaceId, keyId, secret } = await api.customer({ key: { mode: 'sandbox', scopes: ['catalog:read'], allowed_ips: ['203.0.113.0/24'] } });
+  it('checks in a fixed order, and spends only where it should', async () => {
+    const { workspaceId, keyId, secret } = await api.customer({
+      key: { mode: 'sandbox', scopes: ['catalog:read'], allowed_ips: ['203.0.113.0/24'] },
+    });
     const code = async (method: string, path: string, size = 0) => {
       const { body, headers } = await api.call(path, secret, { method, body: size ? 'x'.repeat(size) : undefined });
       return `${body.error.code} ${headers.get('x-ratelimit-remaining')}`;
@@ -70,13 +100,22 @@ describe.each(STORES)('requests and their records on the %s store', (kind) => {
 
   it('prefers X-API-Key to Bearer, and takes no key from the URL', async () => {
     const { secret } = await api.customer();
-    expect((await api.call(LATEST, 'wrong', { headers: { authorization: `Bearer ${secret}` } })).body.error.code).toBe('API_KEY_INVALID');
+    expect((await api.call(LATEST, 'wrong', { headers: { authorization: `Bearer ${secret}` } })).body.error.code).toBe(
+      'API_KEY_INVALID',
+    );
     expect((await api.call(`${LATEST}?api_key=${secret}`)).body.error.code).toBe('API_KEY_MISSING');
   });
 
   it('neither charges nor logs preflights and public calls', async () => {
     const { workspaceId, secret } = await api.customer();
-    const preflight = await api.call(LATEST, secret, { method: 'OPTIONS', headers: { origin: 'https://example.com', 'access-control-request-method': 'GET', 'access-control-request-headers': 'x-api-key' } });
+    const preflight = await api.call(LATEST, secret, {
+      method: 'OPTIONS',
+      headers: {
+        origin: 'https://example.com',
+        'access-control-request-method': 'GET',
+        'access-control-request-headers': 'x-api-key',
+      },
+    });
     expect([preflight.status, preflight.headers.get('access-control-allow-headers')]).toEqual([204, 'x-api-key']);
     expect((await api.call('/v1/status', secret)).headers.get('x-request-id')).toMatch(/^req_/);
     expect(await allRecords(api, `workspace_id=${workspaceId}`)).toEqual([]);
@@ -84,16 +123,31 @@ describe.each(STORES)('requests and their records on the %s store', (kind) => {
 
   it('keeps a small body, redacted, whether it is forwarded or refused, and forwards it unaltered', async () => {
     const { secret } = await api.customer();
-    const sent = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{"size":2,"a":[{"Password":"CANARY"}]}' };
+    const sent = {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: '{"size":2,"a":[{"Password":"CANARY"}]}',
+    };
     const [forwarded, refused] = [await api.call('/v1/orders/1', secret, sent), await api.call(LATEST, secret, sent)];
     expect(forwarded.body.body).toBe(sent.body);
-    for (const answer of [forwarded, refused]) expect((await recordOf(api, answer)).request_body.content).toEqual({ size: 2, a: [{ Password: '[redacted]' }] });
+    for (const answer of [forwarded, refused])
+      expect((await recordOf(api, answer)).request_body.content).toEqual({ size: 2, a: [{ Password: '[redacted]' }] });
   });
 
   it('records every call of a batch that holds odd bytes', async () => {
     const { workspaceId, secret } = await api.customer();
-    const odd = ['?game=a%00b', '?%ed%a0%80=%ff', `/${'%00'.repeat(4000)}`, '?a="\\{},NULL', `?q=${'x'.repeat(12_000)}`];
-    await many(20, (index) => api.call(LATEST + (odd[index] ?? ''), secret, { headers: { 'x-correlation-id': ['NULL', 'a%00"\\{', 'é\xff'][index % 3]! } }));
+    const odd = [
+      '?game=a%00b',
+      '?%ed%a0%80=%ff',
+      `/${'%00'.repeat(4000)}`,
+      '?a="\\{},NULL',
+      `?q=${'x'.repeat(12_000)}`,
+    ];
+    await many(20, (index) =>
+      api.call(LATEST + (odd[index] ?? ''), secret, {
+        headers: { 'x-correlation-id': ['NULL', 'a%00"\\{', 'é\xff'][index % 3]! },
+      }),
+    );
     const records = await allRecords(api, `workspace_id=${workspaceId}`);
     expect(records).toHaveLength(20);
     expect(records.map((record) => record.query.game)).toContainEqual(expect.stringMatching(/^a.b$/));
@@ -103,9 +157,22 @@ describe.each(STORES)('requests and their records on the %s store', (kind) => {
   it('drops only the entry that the store rejects', async () => {
     const ledger = new Ledger(store());
     const submit = (address: string) => {
-      const arrival = { method: 'GET', path: '/', template: null, search: '', headers: {}, correlationId: null, credential: null, body: null, address };
+      const arrival = {
+        method: 'GET',
+        path: '/',
+        template: null,
+        search: '',
+        headers: {},
+        correlationId: null,
+        credential: null,
+        body: null,
+        address,
+      };
       const result = { status: 418, errorCode: null, latencyMs: 1, responseBytes: 0 };
-      const post = (_books: unknown, _caller: unknown, at: number) => ({ charge: null, line: toLine(arrival, { id: newRequestId(at), caller: null, decision: undecided(at) }, result) });
+      const post = (_books: unknown, _caller: unknown, at: number) => ({
+        charge: null,
+        line: toLine(arrival, { id: newRequestId(at), caller: null, decision: undecided(at) }, result),
+      });
       return new Promise((settle) => ledger.submit({ hash: null, rows: () => [], post, settle }));
     };
     expect(await Promise.all(['192.0.2.1', 'no address', '192.0.2.2'].map(submit))).toEqual([true, false, true]);
@@ -126,17 +193,31 @@ describe.each(STORES)('requests and their records on the %s store', (kind) => {
     const socket = connect(Number(new URL(api.url()).port), '127.0.0.1');
     socket.write(`POST /v1/orders/1 HTTP/1.1\r\nHost: a\r\nX-API-Key: ${secret}\r\n\r\n`);
     await once(socket, 'close');
-    await eventually(async () => expect(await allRecords(api, `workspace_id=${workspaceId}`)).toMatchObject([{ status: 499, counted: 1, endpoint: '/v1/orders/{id}' }]));
+    await eventually(async () =>
+      expect(await allRecords(api, `workspace_id=${workspaceId}`)).toMatchObject([
+        { status: 499, counted: 1, endpoint: '/v1/orders/{id}' },
+      ]),
+    );
     expect(await used(api, secret)).toBe(1);
   });
 
   it('totals a flood of unknown paths and addresses under one endpoint, and bounds what it stores', async () => {
     const { workspaceId, secret } = await api.customer();
-    const answers = await many(4500, (index) => api.call(`/v1/x${index}`, secret, { headers: { 'x-forwarded-for': `2001:db8:${index.toString(16)}::1` } }), 100);
+    const answers = await many(
+      4500,
+      (index) =>
+        api.call(`/v1/x${index}`, secret, { headers: { 'x-forwarded-for': `2001:db8:${index.toString(16)}::1` } }),
+      100,
+    );
     expect(countStatuses(answers)).toEqual({ 404: 4500 });
     expect(await usage(workspaceId, 'endpoint')).toMatchObject([{ group: '(unmatched)', requests: 4500, counted: 0 }]);
     const minutes = (await allRecords(api, `workspace_id=${workspaceId}`)).map((record) => record.at.slice(0, 16));
-    expect(Math.max(...[...new Set(minutes)].map((minute) => minutes.filter((one) => one === minute).length))).toBe(2000);
-    expect((await usage(workspaceId, 'client_ip'))[0]).toMatchObject({ group: '(other)', requests: 4500 - minutes.length });
+    expect(Math.max(...[...new Set(minutes)].map((minute) => minutes.filter((one) => one === minute).length))).toBe(
+      2000,
+    );
+    expect((await usage(workspaceId, 'client_ip'))[0]).toMatchObject({
+      group: '(other)',
+      requests: 4500 - minutes.length,
+    });
   });
 });

@@ -3,7 +3,7 @@ import { Prisma } from '@/lib/store/generated/client';
 import { execute } from '@/lib/store/store';
 import { isoDay } from '@/lib/time/calendar';
 
-export const KEYS_EACH = 10;
+const KEYS_EACH = 10;
 
 /** Workspaces `ws_1`… with refs 1…, on an empty store. Each has ten keys, `key_1`…, of which the last is a sandbox key. */
 export async function makeWorkspaces(count: number) {

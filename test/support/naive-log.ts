@@ -11,7 +11,7 @@ export async function wholeLog() {
   return (await toRecords(rows)).map((record, place) => ({ ...record, latency_ms: rows[place]!.latencyMs }));
 }
 
-export const outcomeOf = ({ status }: RequestRecord) => (status < 400 ? 'ok' : status === 429 ? 'limited' : 'error');
+const outcomeOf = ({ status }: RequestRecord) => (status < 400 ? 'ok' : status === 429 ? 'limited' : 'error');
 
 const MEANINGS: Record<keyof FilterParams, (record: RequestRecord, value: string) => boolean> = {
   key_id: (record, id) => record.key_id === id,

@@ -5,7 +5,7 @@ import { ChannelSettings } from '@/components/notifications/channel-settings';
 import { Deliveries } from '@/components/notifications/deliveries';
 import { PageHeader } from '@/components/ui/page-header';
 import { getChannel, STAFF } from '@/lib/notify/channel';
-import { listDeliveries } from '@/lib/notify/outbox';
+import { listDeliveries } from '@/lib/notify/deliveries';
 
 export const metadata = { title: 'Notifications' };
 

@@ -5,7 +5,7 @@ import { currentActor, orNotFound } from '@/app/session';
 import { AppShell } from '@/components/shell/app-shell';
 import { WorkspaceBanners } from '@/components/shell/workspace-banners';
 import { openAlerts } from '@/lib/alerts/alert';
-import { countWaiting } from '@/lib/messages/thread';
+import { countWaiting } from '@/lib/messages/inbox';
 import { getWorkspace } from '@/lib/workspaces/workspace';
 
 const PAGES = [

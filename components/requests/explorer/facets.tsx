@@ -4,19 +4,11 @@ import { Time } from '@/components/ui/time';
 import { ShareRow } from '@/components/usage/share-row';
 import { isoDay } from '@/lib/time/calendar';
 import { now } from '@/lib/time/clock';
-import { requestFacets } from '@/lib/usage/facets';
+import { FACETS, requestFacets } from '@/lib/usage/facets';
 import { FILTER_LABELS } from './filter-labels';
 import type { Scope } from './log-view';
 
 const SHOWN = 6;
-const FILTER_OF = {
-  status: 'status',
-  endpoint: 'endpoint',
-  key: 'key_id',
-  client_ip: 'client_ip',
-  error_code: 'error_code',
-  method: 'method',
-} as const;
 
 /** The commonest values of each field. Choosing one shows only it, and choosing it again shows all. */
 export async function Facets({ person, workspaceId, view }: Scope): Promise<ReactNode> {
@@ -26,8 +18,8 @@ export async function Facets({ person, workspaceId, view }: Scope): Promise<Reac
       aria-label="Facets"
       className="grid content-start xl:pt-2.5 gap-x-6 gap-y-5 max-xl:grid-cols-[repeat(auto-fill,minmax(14rem,1fr))]"
     >
-      {(Object.keys(FILTER_OF) as (keyof typeof FILTER_OF)[]).map((facet) => {
-        const name = FILTER_OF[facet];
+      {(Object.keys(FACETS) as (keyof typeof FACETS)[]).map((facet) => {
+        const name = FACETS[facet];
         const { data, searched_to } = facets[facet];
         const chosen = view.filters[name];
         if (data.length === 0) return null;

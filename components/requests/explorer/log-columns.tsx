@@ -10,7 +10,7 @@ import { Time } from '@/components/ui/time';
 import { OBSERVED_OVER_LIMIT } from '@/lib/errors/catalogue';
 import type { RequestRecord } from '@/lib/requests/request-record';
 
-export interface LogRow {
+interface LogRow {
   record: RequestRecord;
   keyName: string | undefined;
   href: string;

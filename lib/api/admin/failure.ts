@@ -2,7 +2,7 @@ import { type Failure, PROBLEM_TYPE, problemBody } from '@/lib/api/problem-body'
 import { ERRORS } from '@/lib/errors/catalogue';
 import { isProblem, Problem } from '@/lib/errors/problem';
 import { log } from '@/lib/process/log';
-import { storeIsSilent } from '@/lib/store/mirror';
+import { storeIsSilent, untilStoreIsSilent } from '@/lib/store/mirror';
 import { store } from '@/lib/store/store';
 
 /** Prisma's codes for a unique value, a reference or a row that another transaction got to first. */
@@ -10,7 +10,6 @@ const LOST_RACES = new Set(['P2002', 'P2003', 'P2025', 'P2034']);
 
 /** Prisma's code for a transaction that found no free connection in time. */
 const NO_CONNECTION = 'P2028';
-const SILENCE_CHECK_MS = 250;
 
 function storeDown(): Problem {
   return new Problem('RATE_LIMIT_UNAVAILABLE', 'The store cannot be reached. Try again shortly.');
@@ -20,12 +19,7 @@ function storeDown(): Problem {
 export function unlessStoreFalls<T>(work: () => Promise<T>): Promise<T> {
   if (store().kind === 'embedded') return work();
   if (storeIsSilent()) return Promise.reject(storeDown());
-  return new Promise((resolve, reject) => {
-    const watch = setInterval(() => storeIsSilent() && reject(storeDown()), SILENCE_CHECK_MS);
-    work()
-      .then(resolve, reject)
-      .finally(() => clearInterval(watch));
-  });
+  return untilStoreIsSilent(work(), storeDown);
 }
 
 async function storeAnswers(): Promise<boolean> {

@@ -1,6 +1,7 @@
+import { listThreads, threadQuery } from '@/lib/messages/inbox';
 import { replyInput, replyToThread, setThreadStatus, statusInput } from '@/lib/messages/reply';
 import { startThread, threadInput } from '@/lib/messages/start-thread';
-import { conversationSchema, getThread, listThreads, threadQuery, threadSchema } from '@/lib/messages/thread';
+import { conversationSchema, getThread, threadSchema } from '@/lib/messages/thread';
 import { call, listOf } from './call';
 
 export const messageCalls = [

@@ -8,7 +8,8 @@ import {
   STAFF,
   updateChannel,
 } from '@/lib/notify/channel';
-import { deliverySchema, listDeliveries, sendTestNotification } from '@/lib/notify/outbox';
+import { deliverySchema, listDeliveries } from '@/lib/notify/deliveries';
+import { sendTestNotification } from '@/lib/notify/outbox';
 import { pageQuery } from '@/lib/store/page';
 import { type Call, listOf } from './call';
 

@@ -1,7 +1,7 @@
 import { nameWords } from '@/lib/tables/cells';
 
 /** `other` is a column known to be no part of a draw, and `unknown` one whose name says nothing. */
-export type Role = 'date' | 'year' | 'month' | 'day' | 'numbers' | 'bonus' | 'label' | 'other' | 'unknown';
+type Role = 'date' | 'year' | 'month' | 'day' | 'numbers' | 'bonus' | 'label' | 'other' | 'unknown';
 
 export interface Meaning {
   role: Role;

@@ -2,7 +2,7 @@ import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/authorize';
 import { invalid, isProblem, Problem } from '@/lib/errors/problem';
 import { validate } from '@/lib/errors/validate';
-import { shared } from '@/lib/process/shared';
+import { inTurn } from '@/lib/process/turns';
 import { refreshMirrors } from '@/lib/store/mirror';
 import { drawsOf, liveFeed } from '../feed';
 import { gameRow } from '../games';
@@ -12,9 +12,6 @@ import { type ImportWatcher, planInWorker } from './plan-in-worker';
 import { publishImport } from './publish';
 
 const ATTEMPTS = 10;
-
-/** Imports take turns in a process, which bounds their memory. */
-const queue = shared('imports', () => ({ turn: Promise.resolve() as Promise<unknown> }));
 
 /** All or nothing: the draws show only when the new snapshot is published. */
 export async function importDraws(
@@ -50,7 +47,8 @@ export async function importDraws(
     return { added, updated, unchanged, skipped, snapshot: liveFeed().snapshot, columns: plan.columns, preview };
   }
 
-  const result = queue.turn.then(async () => {
+  // Taking turns bounds the memory of a process's imports.
+  return inTurn('imports', async () => {
     for (let tries = 0; tries < ATTEMPTS; tries++) {
       await refreshMirrors();
       const done = await attempt();
@@ -58,6 +56,4 @@ export async function importDraws(
     }
     throw new Problem('CONFLICT', 'Other imports keep changing this game. Nothing was imported: try again.');
   });
-  queue.turn = result.catch(() => undefined);
-  return result;
 }

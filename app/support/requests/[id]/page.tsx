@@ -12,7 +12,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { TextLink } from '@/components/ui/text-link';
 import { WindowUseSection } from '@/components/usage/window-use';
 import { WorkspaceBadges } from '@/components/workspaces/workspace-badges';
-import { listThreads } from '@/lib/messages/thread';
+import { listThreads } from '@/lib/messages/inbox';
 import { getEvidence } from '@/lib/support/evidence';
 
 export const metadata = { title: 'Evidence' };

@@ -12,7 +12,7 @@ import { can } from '@/lib/access/authorize';
 import { listAlerts } from '@/lib/alerts/alert';
 import { getAlertRules } from '@/lib/alerts/rules';
 import { getChannel } from '@/lib/notify/channel';
-import { listDeliveries } from '@/lib/notify/outbox';
+import { listDeliveries } from '@/lib/notify/deliveries';
 import { pageQuery } from '@/lib/store/page';
 import { dismiss, rollSecret, saveChannel, saveRules, sendTest } from './actions';
 

@@ -8,8 +8,8 @@ import type { SearchParams } from '@/components/ui/href';
 import { PageHeader } from '@/components/ui/page-header';
 import { Pager } from '@/components/ui/pager';
 import { can } from '@/lib/access/authorize';
+import { listThreads } from '@/lib/messages/inbox';
 import { sideOf } from '@/lib/messages/message';
-import { listThreads } from '@/lib/messages/thread';
 import { pageQuery } from '@/lib/store/page';
 
 export const metadata = { title: 'Messages' };

@@ -14,7 +14,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { TextLink } from '@/components/ui/text-link';
 import { QuotaMeters } from '@/components/usage/quota-meters';
 import { can } from '@/lib/access/authorize';
-import { listThreads } from '@/lib/messages/thread';
+import { listThreads } from '@/lib/messages/inbox';
 import { readQuota } from '@/lib/meter/quota';
 import { allPlans } from '@/lib/plans/plan';
 import { monthlyUse } from '@/lib/usage/months';
