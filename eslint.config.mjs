@@ -88,7 +88,7 @@ export default tseslint.config(
     ignores: [...TESTS, 'lib/process/config.ts'],
     rules: { 'no-restricted-properties': ['error', { object: 'process', property: 'env', message: 'Use config().' }] },
   },
-  { files: TESTS, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
+  { files: [...TESTS, 'bench/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   // Playwright reads a fixture's needs from its first parameter, even when it has none.
   { files: ['e2e/**'], rules: { 'no-empty-pattern': 'off' } },
   forbid(['app/**'], ['@/cli/*'], 'Imports run one way: cli, app, components, lib.'),
