@@ -1,4 +1,4 @@
-import pg, { type ClientBase } from 'pg';
+import pg, { type PoolClient } from 'pg';
 import { applyMissing, type Migration } from '@/lib/store/migrate';
 import { appliedMigrations, listTables, madeBy, type Table } from './catalogue';
 
@@ -11,7 +11,7 @@ const NOT_EMPTY = 'A backup is restored only into an empty store: use a new DATA
  * Brings the store to the schema of these migrations, with no row in any table, and returns the tables. It accepts a
  * new store, or one that was started but never used.
  */
-export async function prepareTarget(client: ClientBase, migrations: Migration[]): Promise<Table[]> {
+export async function prepareTarget(client: PoolClient, migrations: Migration[]): Promise<Table[]> {
   const [present, applied] = [await listTables(client), await appliedMigrations(client)];
   if (applied.length === 0 && present.length > 0) throw new Error(`This database has other tables. ${NOT_EMPTY}`);
   const hasRows = async (from: string): Promise<boolean> =>
@@ -36,7 +36,7 @@ export async function prepareTarget(client: ClientBase, migrations: Migration[])
  * Takes foreign keys and triggers away, so that rows load in any order and as they are. Returns the statements that
  * put them back, which checks every reference.
  */
-export async function suspendRules(client: ClientBase, tables: Table[]): Promise<string[]> {
+export async function suspendRules(client: PoolClient, tables: Table[]): Promise<string[]> {
   const { rows } = await client.query<{ off: string; back: string }>(
     `SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS off,
             format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid)) AS back

@@ -2,6 +2,8 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import type { Client } from '@/test/support/client';
+import { hasPgBouncer, startPgBouncer } from '@/test/support/pgbouncer';
+import { hasPostgres } from '@/test/support/postgres';
 import { ANY_STORE, emptyStore, scratchFolder, STORES } from '@/test/support/stores';
 import { fillWithSample, type Sample } from './sample';
 import { archivePath, expectSample, readStore, succeed, whileServing } from './support';
@@ -40,6 +42,19 @@ describe('a backup', { timeout: 300_000 }, () => {
       expect(await stateOf(api, sample)).toEqual(before);
       await expectSample(api, sample);
     });
+  });
+
+  it.skipIf(!hasPostgres || !hasPgBouncer)('is made and restored through PgBouncer', async () => {
+    const [source, target, file] = [await emptyStore('postgres'), await emptyStore('postgres'), archivePath()];
+    const sample = await whileServing(source, fillWithSample);
+    for (const [settings, command] of [
+      [source, 'backup'],
+      [target, 'restore'],
+    ] as const) {
+      const bouncer = await startPgBouncer(settings.DATABASE_URL!);
+      await succeed({ ...settings, DATABASE_URL: bouncer.url }, command, file).finally(bouncer.stop);
+    }
+    await whileServing(target, (api) => expectSample(api, sample));
   });
 
   it.each(STORES)('of a busy %s server is of one moment, and no call fails meanwhile', async (kind) => {
