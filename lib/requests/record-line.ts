@@ -38,6 +38,9 @@ export function resetFormatOf(caller: Caller | null): ResetFormat {
   return caller?.key.resetFormat ?? 'unix';
 }
 
+/** Stored as they are shown, so that a filter on a record's own figure finds it. */
+const roundMs = (ms: number): number => Math.round(ms * 100) / 100;
+
 /** The only way into the log, so nothing is stored that has not been redacted. */
 export function toLine(
   arrival: Arrival,
@@ -55,7 +58,7 @@ export function toLine(
     secretRef: caller?.secret.ref ?? 0,
     oldSecret: caller !== null && (caller.secret.endsAt !== null || caller.key.revoked),
     counted: decision.charge?.amount ?? 0,
-    latencyMs: result.latencyMs,
+    latencyMs: roundMs(result.latencyMs),
     status: result.status,
     sandbox: caller?.key.sandbox ?? false,
     clientIp: keeping === 'totals-without-address' ? null : arrival.address,
@@ -77,7 +80,7 @@ export function toLine(
     headers: kept.headers,
     body: kept.body,
     responseBytes: result.responseBytes,
-    upstreamMs: result.upstreamMs === undefined ? null : Math.round(result.upstreamMs * 100) / 100,
+    upstreamMs: result.upstreamMs === undefined ? null : roundMs(result.upstreamMs),
     standing: decision,
     resetFormat: resetFormatOf(caller),
     cause: result.cause ?? null,

@@ -180,6 +180,17 @@ describe.each(STORES)('requests and their records on the %s store', (kind) => {
     expect(await db().requestRecord.count({ where: { status: 418 } })).toBe(2);
   });
 
+  it('finds each record by the latency that it shows', async () => {
+    const { workspaceId, secret } = await api.customer();
+    await many(20, () => api.call(LATEST, secret), 1);
+    const records = await allRecords(api, `workspace_id=${workspaceId}`);
+    expect(records).toHaveLength(20);
+    for (const { latency_ms } of records)
+      expect(await allRecords(api, `workspace_id=${workspaceId}&min_latency_ms=${latency_ms}`)).toEqual(
+        records.filter((record) => record.latency_ms >= latency_ms),
+      );
+  });
+
   it('keeps the records of a reused ID apart', async () => {
     const [a, b] = [await api.customer(), await api.customer()];
     for (const { secret } of [a, a, b]) await api.call(LATEST, secret, { headers: { 'x-request-id': 'retry-1' } });

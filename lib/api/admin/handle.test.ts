@@ -41,6 +41,11 @@ describe('the management API', () => {
     expect(reached).toEqual(['POST /sign-in-links']);
   });
 
+  it('takes an empty cursor for the first page', async () => {
+    for (const path of ['/plans', '/workspaces', '/games', '/upstreams'])
+      expect(await must('GET', `${path}?limit=2&cursor=`)).toEqual(await must('GET', `${path}?limit=2`));
+  });
+
   it('tells an unknown path from a wrong method', async () => {
     expect((await admin('GET', '/nothing')).body.error.code).toBe('NOT_FOUND');
     const { status, headers } = await admin('POST', '/plans/pro');

@@ -41,6 +41,8 @@ async function serve(request: Request, url: URL, token: string): Promise<Respons
   if (actor.linksOnly && !call.forLinksTokens)
     throw new Problem('NOT_FOUND', 'This token can only make customers’ sign-in links.');
 
+  // A paging loop starts with an empty cursor.
+  url.searchParams.delete('cursor', '');
   const query = Object.fromEntries(url.searchParams);
   const result = await call.run(actor, { params, query, body: await readBody(call, request) });
   if (result instanceof Response) return result;
