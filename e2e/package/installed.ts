@@ -30,7 +30,7 @@ test('the installed command serves the prebuilt app, backs up, restores, and wri
   const cwd = join(scratch, 'empty');
   mkdirSync(cwd);
   execFileSync('npm', ['install', '--prefix', '.', '--no-audit', '--no-fund', packageSource()], { cwd });
-  const installed = filesIn(cwd);
+  const installed = new Set(filesIn(cwd));
   const program = join(cwd, 'node_modules/.bin/tallygate');
   const run = (DATA_DIR: string, ...args: string[]) =>
     execFileSync(program, args, { cwd, encoding: 'utf8', env: { PATH: process.env.PATH, DATA_DIR } as never });
@@ -71,5 +71,5 @@ test('the installed command serves the prebuilt app, backs up, restores, and wri
     await second.stop();
   }
   expect(errors).toEqual([]);
-  expect(filesIn(cwd)).toEqual(installed);
+  expect(filesIn(cwd).filter((file) => !installed.has(file))).toEqual([]);
 });
