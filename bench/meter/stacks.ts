@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { newSecret } from '@/lib/keys/secret';
 import { ADMIN_TOKEN, type Client, clientFor } from '@/test/support/client';
 import { daily, many, monthly, publishDraw, sliding } from '@/test/support/metering';
 import { freePort, listen } from '@/test/support/ports';
@@ -106,7 +107,10 @@ async function startTallygate(database?: string): Promise<Stack> {
     async keys(plan) {
       if (keys.has(plan)) return keys.get(plan)!;
       await api.must('PUT', `/plans/${plan}`, { name: plan, limits: PLANS[plan], reset_format: 'iso' });
-      keys.set(plan, await many(1000, async () => (await api.customer({ plan })).secret, 4));
+      const secrets = Array.from({ length: 1000 }, () => newSecret('live'));
+      const lines = secrets.map((secret, index) => `${plan}-${index},${plan},${secret}`);
+      await api.must('POST', '/adoptions', ['external_id,plan,key', ...lines].join('\n'));
+      keys.set(plan, secrets);
       if (plan === 'spent') await many(1000, (index) => api.call('/v1/games', keys.get(plan)![index]), 16);
       return keys.get(plan)!;
     },
