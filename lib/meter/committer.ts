@@ -1,54 +1,77 @@
 import type { Store } from '@/lib/store/store';
 import { now } from '@/lib/time/clock';
-import type { Caller } from './caller';
+import { type Batch, toBatch } from './batch';
 import type { Line } from './entry';
 import { EVERY_WORKSPACE, KnownCallers } from './known-callers';
 import { type Draft, KnownCounters } from './known-counters';
 import { lapsed, type Ticket } from './queue';
-import { type Batch, type CommitResult, Writer } from './writer';
+import { type CommitResult, Writer } from './writer';
 
 /** After meeting another instance on a counter, lock first for this long rather than lose one more round. */
 const CONTENTION_MS = 250;
+
+interface Drafted {
+  tickets: Ticket[];
+  draft: Draft;
+  batch: Batch;
+}
 
 /** Decides a batch on remembered state and commits it in one statement, which checks that the state still holds. */
 export class Committer {
   readonly callers = new KnownCallers();
   private readonly counters = new KnownCounters();
   private writer: Writer | null = null;
-  /** Set while a batch has been sent and not answered. */
-  private draft: Draft | null = null;
+  /** The batch that has been sent and not answered. */
+  private sent: Drafted | null = null;
+  /** The batch after it, decided as if that one had committed, and thrown away with it if it does not. */
+  private ahead: Drafted | null = null;
   private lockUntil = 0;
 
   constructor(private readonly store: Pick<Store, 'kind' | 'ledgerPool'>) {}
 
+  /** Whether `decideAhead` would be of use now. */
+  get isWaiting(): boolean {
+    return this.sent !== null && performance.now() >= this.lockUntil;
+  }
+
+  /** Uses the wait for one commit to decide the tickets of the next, which must be the next to be passed to `commit`. */
+  decideAhead(tickets: Ticket[]): void {
+    try {
+      if (this.unknownHashes(tickets, false).length === 0) this.ahead = this.decide(tickets, true);
+    } catch {
+      // `commit` decides them again, and deals with the failure.
+    }
+  }
+
   /** When it returns, the `posting` of each ticket that has one is durable. When it throws, call `recover`. */
   async commit(tickets: Ticket[]): Promise<void> {
     const writer = this.writer ?? (await this.openWriter());
-    let lock = performance.now() < this.lockUntil;
-    for (let reload = false; ; lock = true) {
-      const hashes = tickets.flatMap(({ entry: { hash } }) =>
-        hash !== null && (reload || !this.callers.remembers(hash)) ? hash : [],
-      );
-      if (hashes.length > 0) await this.callers.load(this.store.ledgerPool, [...new Set(hashes)]);
+    let ready = this.ahead?.tickets === tickets ? this.ahead : null;
+    if (ready) this.ahead = null;
+    let lock = !ready && performance.now() < this.lockUntil;
+    for (let reload = false; ; lock = true, ready = null) {
+      const hashes = ready ? [] : this.unknownHashes(tickets, reload);
+      if (hashes.length > 0) await this.callers.load(this.store.ledgerPool, hashes);
 
       // What was read after every request of the batch had arrived is fresh enough, and needs no check.
-      const decideAll = (): Batch => this.decideAll(tickets, !reload);
-      const { outcome, configVersion, changedRefs } = await (lock
-        ? this.commitLocked(writer, tickets, decideAll)
-        : writer.commit(decideAll()));
-      this.callers.advance(configVersion, changedRefs);
-      this.endDraft(outcome === 'committed');
-      if (outcome === 'committed') return;
-      if (outcome === 'conflict') this.lockUntil = performance.now() + CONTENTION_MS;
-      reload = outcome === 'stale';
+      const send = (): Batch => (this.sent = ready ?? this.decide(tickets, !reload)).batch;
+      const result = await (lock ? this.commitLocked(writer, tickets, send) : writer.commit(send()));
+      this.callers.advance(result.configVersion, result.changedRefs);
+      if (result.outcome === 'committed') {
+        this.sent = null;
+        return;
+      }
+      this.discard();
+      if (result.outcome === 'conflict') this.lockUntil = performance.now() + CONTENTION_MS;
+      reload = result.outcome === 'stale';
     }
   }
 
   /** Finds out whether the batch that failed was committed after all. Throws while the store cannot say. */
   async recover(): Promise<boolean> {
-    const committed = this.writer !== null && (await this.writer.close()) && this.draft !== null;
+    const committed = this.writer !== null && (await this.writer.close()) && this.sent !== null;
     this.writer = null;
-    this.endDraft(false);
+    this.discard();
     return committed;
   }
 
@@ -58,16 +81,22 @@ export class Committer {
     return (this.writer = writer);
   }
 
-  private commitLocked(writer: Writer, tickets: Ticket[], decideAll: () => Batch): Promise<CommitResult> {
+  private unknownHashes(tickets: Ticket[], all: boolean): string[] {
+    const hashes = new Set<string>();
+    for (const { entry } of tickets) if (entry.hash !== null && (all || !this.callers.remembers(entry.hash))) hashes.add(entry.hash);
+    return [...hashes];
+  }
+
+  private commitLocked(writer: Writer, tickets: Ticket[], send: () => Batch): Promise<CommitResult> {
     const time = now();
     const rows = new Set(tickets.flatMap(({ entry }) => entry.rows(this.callers.get(entry.hash), time)));
     return writer.commitLocked([...rows], (stored) => {
       if (this.counters.refresh(stored)) this.lockUntil = performance.now() + CONTENTION_MS;
-      return decideAll();
+      return send();
     });
   }
 
-  private decideAll(tickets: Ticket[], checkConfig: boolean): Batch {
+  private decide(tickets: Ticket[], checkConfig: boolean): Drafted {
     const draft = this.counters.draft();
     const decidedAt = now();
     const lines: Line[] = [];
@@ -76,7 +105,7 @@ export class Committer {
     try {
       for (const ticket of tickets) {
         const { hash } = ticket.entry;
-        const caller: Caller | null = this.callers.get(hash);
+        const caller = this.callers.get(hash);
         ticket.posting = lapsed(ticket) ? null : ticket.entry.post(draft, caller, decidedAt);
         if (ticket.posting?.line) lines.push(ticket.posting.line);
         if (caller) workspaceRefs.add(caller.workspace.ref);
@@ -86,16 +115,17 @@ export class Committer {
       draft.discard();
       throw error;
     }
-    this.draft = draft;
-    const assumed = checkConfig
-      ? { workspaceRefs: [...workspaceRefs], strangers: [...strangers] }
-      : { workspaceRefs: [], strangers: [] };
-    return { decidedAt, config: { version: this.callers.version, ...assumed }, counters: draft.changes(), lines };
+    const assumed = {
+      version: this.callers.version,
+      workspaceRefs: checkConfig ? [...workspaceRefs] : [],
+      strangers: checkConfig ? [...strangers] : [],
+    };
+    return { tickets, draft, batch: toBatch(decidedAt, assumed, draft.close(), lines) };
   }
 
-  private endDraft(keep: boolean): void {
-    if (keep) this.draft?.keep();
-    else this.draft?.discard();
-    this.draft = null;
+  private discard(): void {
+    this.sent?.draft.discard();
+    this.ahead?.draft.discard();
+    this.sent = this.ahead = null;
   }
 }

@@ -42,12 +42,11 @@ export interface CounterChanges {
   version: number;
 }
 
-/** One batch's work on the remembered rows. It changes them in place, so it must end in `keep` or `discard`. */
+/** One batch's work on the remembered rows. It changes them in place, so unless it is committed it must be discarded. */
 export class Draft implements Books {
   private readonly used = new Map<string, Row>();
   /** With the time of the earliest spending in each, before which nothing may be dropped from it. */
   private readonly written = new Map<Row, number>();
-  private readonly version = newVersion();
 
   constructor(private readonly rows: LRUCache<string, Row>) {}
 
@@ -59,21 +58,21 @@ export class Draft implements Books {
     if (!this.written.has(row)) this.written.set(row, at);
   }
 
-  changes(): CounterChanges {
-    const written = [...this.written].map(([{ id, version, tallies }, at]) => ({
-      id,
-      previous: version,
-      ...encodeTallies(tallies, at),
-    }));
-    return {
-      read: [...this.used.values()].filter((row) => !this.written.has(row)),
-      written: written.sort((a, b) => (a.id < b.id ? -1 : 1)),
-      version: this.version,
-    };
-  }
-
-  keep(): void {
-    for (const row of this.written.keys()) row.version = this.version;
+  /** Ends the draft. The rows take their new version at once, so that the next draft can build on this one. */
+  close(): CounterChanges {
+    const changes: CounterChanges = { read: [], written: [], version: newVersion() };
+    for (const row of this.used.values()) {
+      const spentAt = this.written.get(row);
+      if (spentAt === undefined) {
+        changes.read.push(row);
+        continue;
+      }
+      const { text, expiresAt } = encodeTallies(row.tallies, spentAt);
+      changes.written.push({ id: row.id, previous: row.version, text, expiresAt });
+      row.version = changes.version;
+    }
+    changes.written.sort((a, b) => (a.id < b.id ? -1 : 1));
+    return changes;
   }
 
   discard(): void {

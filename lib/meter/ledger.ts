@@ -10,6 +10,7 @@ import { giveBack } from './reserve';
 
 const SWEEP_MS = 50;
 const RETRY_MS = 100;
+const SMALL_BATCH = 16;
 
 /**
  * Group commit: entries queue up while one batch is at the store, and the next commit serves all of them. A lone entry
@@ -19,6 +20,10 @@ export class Ledger {
   private readonly queue = new Queue();
   private readonly committer: Committer;
   private batch: Ticket[] = [];
+  private next: Ticket[] | null = null;
+  /** Entries that are durable and have not been told yet. */
+  private readonly committed: Entry[] = [];
+  private waking = false;
   private running = false;
   private failing = false;
   private closed = false;
@@ -59,7 +64,7 @@ export class Ledger {
     const deadline = performance.now() + patienceMs;
     // The first pause lets requests that have just been cut off queue their records.
     do await sleep(10);
-    while (this.running && performance.now() < deadline);
+    while ((this.running || this.waking) && performance.now() < deadline);
     if (this.running)
       log.error({ entries: this.queue.size + this.batch.length }, 'Stopping with records that the store did not take.');
     this.closed = true;
@@ -68,18 +73,32 @@ export class Ledger {
 
   /** Waits for the end of this turn of the event loop, so that requests that arrived together commit together. */
   private wake(): void {
-    if (this.running) return;
-    this.running = true;
-    setImmediate(() => void this.run());
+    if (this.waking) return;
+    this.waking = true;
+    setImmediate(() => {
+      this.waking = false;
+      if (!this.running) void this.run();
+      // `pg` sends on the next tick. What follows is then done while the store works.
+      process.nextTick(() => this.whileStoreWorks());
+    });
+  }
+
+  private whileStoreWorks(): void {
+    for (const entry of this.committed.splice(0)) entry.settle(true);
+    const worthIt = this.queue.size >= Math.max(SMALL_BATCH, this.batch.length) / 2;
+    if (worthIt && !this.next && this.committer.isWaiting) this.committer.decideAhead((this.next = this.queue.take()));
   }
 
   private async run(): Promise<void> {
-    while (this.queue.size > 0 && !this.closed) {
-      this.batch = this.queue.take();
-      const stopTimer = metrics.commitSeconds.startTimer();
-      metrics.batchSize.observe(this.batch.length);
+    this.running = true;
+    while ((this.next || this.queue.size > 0) && !this.closed) {
+      // Were all requests in one batch, this process and the store would take turns. With half, both work at once.
+      this.batch = this.next ?? this.queue.take(Math.max(SMALL_BATCH, (this.queue.size + this.committed.length) >> 1));
+      this.next = null;
+      const startedAt = performance.now();
       await this.commitAll(this.batch);
-      stopTimer();
+      metrics.batchSize.observe(this.batch.length);
+      metrics.commitSeconds.observe((performance.now() - startedAt) / 1000);
     }
     this.batch = [];
     this.running = false;
@@ -98,18 +117,16 @@ export class Ledger {
     }
   }
 
-  /** Answers go out after the next batch has been sent, so the store works while we write them. */
   private finish(tickets: Ticket[]): void {
     if (this.failing) log.info('The store takes commits again.');
     this.failing = false;
     storeAnswered();
-    const inTime: Entry[] = [];
     for (const ticket of tickets) {
-      if (!ticket.settled) inTime.push(ticket.entry);
+      if (!ticket.settled) this.committed.push(ticket.entry);
       else if (lapsed(ticket) && ticket.posting) this.commit(retraction(ticket.posting));
       ticket.settled = true;
     }
-    setImmediate(() => inTime.forEach((entry) => entry.settle(true)));
+    this.wake();
   }
 
   /** Waits until the store can say whether the failed batch was committed. Nothing else is decided meanwhile. */
@@ -139,7 +156,7 @@ export class Ledger {
 
   private sweep(): void {
     const time = performance.now();
-    for (const ticket of this.batch) if (ticket.deadline <= time) settle(ticket, false);
+    for (const ticket of [...this.batch, ...(this.next ?? [])]) if (ticket.deadline <= time) settle(ticket, false);
     this.queue.sweep(time);
     metrics.queueDepth.set(this.queue.size);
   }

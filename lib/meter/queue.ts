@@ -62,8 +62,8 @@ export class Queue {
     this.held.push({ entry, source: 0, binding: true, deadline: 0, settled: true, posting: null });
   }
 
-  take(): Ticket[] {
-    const batch = this.remove(MAX_BATCH);
+  take(most = MAX_BATCH): Ticket[] {
+    const batch = this.remove(Math.min(most, MAX_BATCH));
     return this.held.length > 0 ? [...batch, ...this.held.splice(0, MAX_BATCH / 2)] : batch;
   }
 

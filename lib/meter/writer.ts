@@ -1,20 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import pg, { type Pool, type PoolClient } from 'pg';
-import { arrayParameter } from '@/lib/store/array-parameter';
 import type { Store } from '@/lib/store/store';
 import { DAY_MS, isoDay } from '@/lib/time/calendar';
 import { followClock, now } from '@/lib/time/clock';
+import type { Batch } from './batch';
 import type { StoredCounter } from './counter-row';
-import type { Line } from './entry';
-import type { CounterChanges } from './known-counters';
-
-export interface Batch {
-  decidedAt: number;
-  /** The configuration that the decisions assumed: its version, the workspaces used, and the secrets taken not to exist. */
-  config: { version: number; workspaceRefs: number[]; strangers: string[] };
-  counters: CounterChanges;
-  lines: Line[];
-}
 
 export interface CommitResult {
   /** Unless `committed`, nothing was written: a counter or the configuration had changed, or the batch was too old. */
@@ -33,19 +23,27 @@ const COMMIT_SQL = `SELECT * FROM ledger_commit(${Array.from({ length: 32 }, (_,
 export class Writer {
   private readonly id = randomUUID();
   private batches = 0;
+  /** Set when no pooler stands between us and the store, so that it may keep the commit prepared. */
+  private statementName: string | undefined;
   /** The days, counted from 1970, whose partition of the log is known to exist. */
   private readonly days = new Set<number>();
 
   constructor(private readonly store: Pick<Store, 'kind' | 'ledgerPool'>) {}
 
   async open(): Promise<void> {
-    const askedAt = now();
-    const { rows } = await this.store.ledgerPool.query<{ clock: number }>(
-      `INSERT INTO ledger_writer VALUES ($1, 0, false, now() AT TIME ZONE 'UTC')
-       RETURNING ensure_log_day(used_at::date), ${CLOCK_SQL} AS clock`,
-      [this.id],
-    );
-    for (const { clock } of rows) this.follow(clock, askedAt);
+    await this.withClient(async (client) => {
+      const askedAt = now();
+      const { rows } = await client.query<{ clock: number; pid: number }>(
+        `INSERT INTO ledger_writer VALUES ($1, 0, false, now() AT TIME ZONE 'UTC')
+         RETURNING ensure_log_day(used_at::date), ${CLOCK_SQL} AS clock, pg_backend_pid() AS pid`,
+        [this.id],
+      );
+      for (const { clock, pid } of rows) {
+        this.follow(clock, askedAt);
+        // A pooler greets its clients with a process id of its own making.
+        if (pid === (client as { processID?: number }).processID) this.statementName = 'ledger_commit';
+      }
+    });
   }
 
   /** Whether the batch that was sent last was committed. */
@@ -58,14 +56,34 @@ export class Writer {
   }
 
   /** Locks and reads counter rows, lets `decideOn` make a batch of them, and commits that. */
-  async commitLocked(ids: string[], decideOn: (rows: StoredCounter[]) => Batch): Promise<CommitResult> {
-    const client = await this.store.ledgerPool.connect();
-    try {
+  commitLocked(ids: string[], decideOn: (rows: StoredCounter[]) => Batch): Promise<CommitResult> {
+    return this.withClient(async (client) => {
       const array = `ARRAY[${ids.map((id) => pg.escapeLiteral(id)).join()}]::text[]`;
       const results = await client.query(`BEGIN; SELECT id, version::float8, tallies FROM ledger_lock(${array})`);
       const [, locked] = results as unknown as [unknown, pg.QueryResult<StoredCounter>];
       const result = await this.commit(decideOn(locked.rows), client);
       await client.query('COMMIT');
+      return result;
+    });
+  }
+
+  async commit(batch: Batch, connection: Pool | PoolClient = this.store.ledgerPool): Promise<CommitResult> {
+    type Row = { outcome: CommitResult['outcome']; clock: number; current_version: string; changed_refs: number[] };
+    const newDays = batch.days.filter((day) => !this.days.has(day));
+    const decidedAt = this.store.kind === 'postgres' ? batch.decidedAt : null;
+    const values = [this.id, ++this.batches, decidedAt, newDays.map((day) => isoDay(day * DAY_MS)), ...batch.values];
+    const askedAt = now();
+    const [row] = (await connection.query<Row>({ name: this.statementName, text: COMMIT_SQL, values })).rows as [Row];
+    this.follow(row.clock, askedAt);
+    if (row.outcome === 'committed') for (const day of newDays) this.days.add(day);
+    return { outcome: row.outcome, configVersion: Number(row.current_version), changedRefs: row.changed_refs };
+  }
+
+  /** A connection whose work failed is not used again, which also ends its transaction. */
+  private async withClient<T>(work: (client: PoolClient) => Promise<T>): Promise<T> {
+    const client = await this.store.ledgerPool.connect();
+    try {
+      const result = await work(client);
       client.release();
       return result;
     } catch (error) {
@@ -74,65 +92,8 @@ export class Writer {
     }
   }
 
-  async commit(batch: Batch, connection: Pool | PoolClient = this.store.ledgerPool): Promise<CommitResult> {
-    type Row = { outcome: CommitResult['outcome']; clock: number; current_version: string; changed_refs: number[] };
-    const newDays = [...new Set(batch.lines.map((line) => Math.floor(line.at / DAY_MS)))].filter(
-      (day) => !this.days.has(day),
-    );
-    const values = [
-      this.id,
-      ++this.batches,
-      this.store.kind === 'postgres' ? batch.decidedAt : null,
-      newDays.map((day) => isoDay(day * DAY_MS)),
-      ...batchColumns(batch),
-    ].map((value) => (Array.isArray(value) ? arrayParameter(value) : value));
-    const askedAt = now();
-    const [row] = (await connection.query<Row>(COMMIT_SQL, values)).rows as [Row];
-    this.follow(row.clock, askedAt);
-    if (row.outcome === 'committed') for (const day of newDays) this.days.add(day);
-    return { outcome: row.outcome, configVersion: Number(row.current_version), changedRefs: row.changed_refs };
-  }
-
   /** The embedded store has this process's clock. */
   private follow(storeTime: number, askedAt: number): void {
     if (this.store.kind === 'postgres') followClock(storeTime, askedAt);
   }
 }
-
-/** The arguments of `ledger_commit` from `known_version` on. */
-function batchColumns({ config, counters: { read, written, version }, lines }: Batch): unknown[] {
-  return [
-    config.version,
-    config.workspaceRefs,
-    config.strangers,
-    read.map((row) => row.id),
-    read.map((row) => row.version),
-    version,
-    written.map((row) => row.id),
-    written.map((row) => row.previous),
-    written.map((row) => row.text),
-    written.map((row) => row.expiresAt),
-    ...LINE_COLUMNS.map((column) => lines.map((line) => line[column])),
-  ];
-}
-
-const LINE_COLUMNS = [
-  'uuid',
-  'at',
-  'weight',
-  'workspaceRef',
-  'keyRef',
-  'secretRef',
-  'oldSecret',
-  'counted',
-  'latencyMs',
-  'status',
-  'sandbox',
-  'clientIp',
-  'method',
-  'endpoint',
-  'errorCode',
-  'correlationId',
-  'query',
-  'detail',
-] as const satisfies (keyof Line)[];

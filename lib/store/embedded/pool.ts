@@ -14,7 +14,7 @@ class WorkerSocket extends Duplex {
     readonly connection: number,
   ) {
     super();
-    // PGlite's one session outlives a client, which must not inherit an open transaction.
+    // PGlite's one session outlives a client, which must inherit neither a transaction nor a prepared statement.
     worker.postMessage('reset' satisfies ToWorker);
   }
 

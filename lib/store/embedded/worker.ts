@@ -14,6 +14,7 @@ const database = await openDatabase(workerData as string);
 async function handle(message: ToWorker): Promise<void> {
   if (message === 'reset') {
     if (database.isInTransaction()) await database.exec('ROLLBACK');
+    await database.exec('DEALLOCATE ALL');
   } else if (message === 'close') {
     await database.close();
     port.close();
