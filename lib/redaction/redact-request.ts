@@ -1,16 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { MAX_BODY_TYPE, MAX_CORRELATION_ID, MAX_HEADER, MAX_KEPT_BODY, MAX_PATH, MAX_QUERY_VALUE } from './lengths';
 import { type Parameters, redactJson, redactParameters } from './redact-fields';
 import { cut, redactText, type Rules, rulesFor } from './redact-text';
 import { REDACTED } from './spans';
-
-/** The largest body whose content is kept. */
-export const MAX_KEPT_BODY = 4096;
-
-const MAX_PATH = 1024;
-const MAX_QUERY_VALUE = 1024;
-const MAX_HEADER = 512;
-const MAX_CORRELATION_ID = 128;
-const MAX_BODY_TYPE = 128;
 
 const KEPT_HEADERS = new Set([
   'accept',

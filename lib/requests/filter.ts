@@ -2,12 +2,12 @@ import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { text } from '@/lib/errors/validate';
 import { addressOrRange } from '@/lib/net/address-rule';
+import { MAX_CORRELATION_ID } from '@/lib/redaction/lengths';
 import { DAY_MS } from '@/lib/time/calendar';
 
 const OUTCOMES = ['ok', 'limited', 'error'] as const;
 export const MAX_EXPORT_ROWS = 1_000_000;
 
-const CORRELATION_ID_LENGTH = 128;
 const ADDRESS_RULE = 'must be an address or a CIDR range';
 const MOMENT_RULE = 'must be a date (2026-05-27) or a time with its zone (2026-05-27T09:30:00Z)';
 
@@ -38,7 +38,7 @@ const milliseconds = z.coerce.number('must be a number of milliseconds').min(0).
 export const filterSchema = z.object({
   key_id: optional(text(64)),
   request_id: optional(text(64)),
-  correlation_id: optional(text(1024).transform((id) => id.slice(0, CORRELATION_ID_LENGTH).toWellFormed())),
+  correlation_id: optional(text(1024).transform((id) => id.slice(0, MAX_CORRELATION_ID).toWellFormed())),
   endpoint: optional(text(2048)).describe('A route’s template, such as `/v1/pet/{petId}`, or `(unmatched)`.'),
   method: optional(text(32).toUpperCase()),
   status: optional(

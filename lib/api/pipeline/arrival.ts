@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
-import { MAX_KEPT_BODY } from '@/lib/redaction/redact-request';
+import { MAX_KEPT_BODY } from '@/lib/redaction/lengths';
 import type { Arrival } from '@/lib/requests/record-line';
 import { settings } from '@/lib/settings/settings';
 

@@ -4,6 +4,7 @@ import { rateLimitHeaders } from '@/lib/meter/headers';
 import type { Ledger } from '@/lib/meter/ledger';
 import { type Books, giveBack, withoutCharge } from '@/lib/meter/reserve';
 import { type Arrival, resetFormatOf, type Result, type Ruling } from '@/lib/requests/record-line';
+import { HUNG_UP } from '@/lib/requests/request-record';
 import { commonHeaders, type Reply } from './reply';
 
 /** A request on its way through the meter. */
@@ -15,8 +16,6 @@ export interface Call {
   startedAt: number;
   ledger: Ledger;
 }
-
-const HUNG_UP = 499;
 
 /** Our own 500, 502 and 503. */
 const GIVEN_BACK = new Set<string | null>([

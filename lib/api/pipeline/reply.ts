@@ -4,11 +4,11 @@ import { type ErrorCode, ERRORS } from '@/lib/errors/catalogue';
 import { isProblem } from '@/lib/errors/problem';
 import { RATE_LIMIT_HEADERS, UNAVAILABLE_RETRY_SECONDS } from '@/lib/meter/headers';
 import { log } from '@/lib/process/log';
+import { MAX_CORRELATION_ID } from '@/lib/redaction/lengths';
 import { type Handler, type MeteredCall, withMeteredCall } from '../operation';
 import { type Failure, PROBLEM_TYPE, problemBody } from '../problem-body';
 
 const EXPOSED = ['X-Request-Id', 'X-Correlation-Id', 'ETag', ...RATE_LIMIT_HEADERS].join(', ');
-const MAX_CORRELATION_ID = 128;
 
 /** An answer of our own, ready to send. Headers are a flat list: name, value, name, value, … */
 export interface Reply {
