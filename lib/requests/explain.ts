@@ -1,9 +1,7 @@
 import { ERRORS, isErrorCode, OBSERVED_OVER_LIMIT } from '@/lib/errors/catalogue';
 import { describeLimit, limitRemedy } from '@/lib/meter/describe-limit';
 import type { LimitState } from '@/lib/meter/limit';
-import { type RequestRecord, UNMATCHED } from './request-record';
-
-const HUNG_UP = 499;
+import { HUNG_UP, type RequestRecord, UNMATCHED } from './request-record';
 
 /** What happened to a request, in words fit for its customer. */
 export interface Explanation {

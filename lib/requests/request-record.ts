@@ -3,6 +3,9 @@ import type { LimitState } from '@/lib/meter/limit';
 /** The endpoint of every request to an unknown path. */
 export const UNMATCHED = '(unmatched)';
 
+/** The status of a request whose caller had gone before the reply. */
+export const HUNG_UP = 499;
+
 /** A request's body: redacted `content` for JSON or a form of up to 4 KiB, otherwise only its type and size. */
 export interface RecordedBody {
   type: string | null;

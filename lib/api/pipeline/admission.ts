@@ -11,7 +11,7 @@ export type Admission =
   | { failure: Failure; claim: Claim | null }
   | { failure: null; claim: Claim; caller: Caller; operation: ReadOperation | ForwardedOperation; path: string };
 
-/** Every check before the quota, in the contract's order. */
+/** Every check before the quota, in order: key, address, path, method, size, suspension, scope, sandbox. */
 export function admit(arrival: Arrival, route: Route, caller: Caller | null, now: number): Admission {
   const { address } = arrival;
   if (!caller)
