@@ -4,9 +4,9 @@ import { prepare } from './prepare.mjs';
 import { runStep } from './run-step.mjs';
 
 const [file] = process.argv.splice(2, 1);
-const isMeterBench = file.startsWith('bench/meter/');
-await prepare({ pages: isMeterBench });
-if (isMeterBench && !existsSync('bench/peers/node_modules')) await runStep(['npm', 'ci', '--prefix', 'bench/peers']);
+await prepare({ pages: file.startsWith('bench/') });
+if (file === 'bench/meter/main.ts' && !existsSync('bench/peers/node_modules'))
+  await runStep(['npm', 'ci', '--prefix', 'bench/peers']);
 const { bundle } = await import('./bundle.mjs');
 await bundle({ tool: file, 'test-instance': 'test/support/instance-main.ts' });
 await import('../dist/tool.mjs');

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Option, program } from 'commander';
 import { z } from 'zod';
+import { stopStacks } from '@/bench/meter/stacks';
 import '@/lib/settings/settings';
 import { watchMirrors } from '@/lib/store/mirror';
 import { openStore } from '@/lib/store/open';
@@ -11,6 +12,7 @@ import { setStore, store } from '@/lib/store/store';
 import { createDatabase, startPostgres } from '@/test/support/postgres';
 import { load } from './load';
 import { bytesPerRecord, timeReads } from './measure';
+import { timeServed } from './served';
 
 /** Memory for a small server, and a write-ahead log that lets indexes be built quickly. */
 const POSTGRES = [
@@ -72,6 +74,7 @@ async function report() {
     console.log(`| ${[name.padEnd(36), ...padded].join(' | ')} |`);
   }
   console.log(`\nBytes a record: ${bytes.log} in the log with its indexes, and ${bytes.totals} in the rollups.`);
+  await timeServed({ DATA_DIR: where.DATA_DIR, DATABASE_URL: where.DATABASE_URL ?? '' }).finally(stopStacks);
   if (!options.keep) return;
   const setting = postgres ? `DATABASE_URL=${where.DATABASE_URL}` : `DATA_DIR=${where.DATA_DIR}`;
   console.log(`Kept until process ${process.pid} is interrupted: ${setting}. The large workspace is ws_1.`);

@@ -1,0 +1,125 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
+import { startProduct } from '@/bench/meter/stacks';
+import { wrk } from '@/bench/meter/wrk';
+import { ADMIN_TOKEN } from '@/test/support/client';
+import { daily, LATEST, publishDraw } from '@/test/support/metering';
+
+const RUNS = 5;
+const LOAD_SECONDS = 15;
+
+/** The workspace that holds half of the records. */
+const BIG = '/w/ws_1';
+
+const BROWSED = [
+  BIG,
+  `${BIG}/requests`,
+  `${BIG}/requests?status=429`,
+  `${BIG}/requests?group_by=client_ip`,
+  `${BIG}/keys`,
+];
+const WORKSPACE_PAGES = ['plan', 'statement', 'alerts', 'messages', 'members', 'activity'].map(
+  (page) => `${BIG}/${page}`,
+);
+const ADMIN_PAGES = [
+  '',
+  '/workspaces',
+  '/workspaces/ws_1',
+  '/plans',
+  '/statements',
+  '/feed',
+  '/upstreams',
+  '/staff',
+  '/tokens',
+  '/audit',
+  '/settings',
+];
+const OTHER_PAGES = ['/support', '/support?q=10.0.0.0', '/account', '/docs', '/docs/reference', '/results', '/status'];
+const CALLS = [
+  '/overview',
+  '/workspaces',
+  '/requests',
+  '/workspaces/ws_1/usage?group_by=client_ip',
+  '/workspaces/ws_1/keys',
+  '/statements',
+];
+
+/** Starts the whole product on a loaded store, and times its pages, calls, export and meter over HTTP. */
+export async function timeServed(settings: Record<string, string>) {
+  const api = await startProduct(settings);
+  await publishDraw(api);
+  const { url } = await api.must('POST', '/sign-in-links', { email: 'operator@example.com', role: 'operator' });
+  const cookies = (await fetch(url, { redirect: 'manual' })).headers.getSetCookie();
+  const headers = {
+    cookie: cookies.map((cookie) => cookie.split(';')[0]).join('; '),
+    authorization: `Bearer ${ADMIN_TOKEN}`,
+  };
+
+  async function get(path: string, signal?: AbortSignal) {
+    const response = await fetch(api.url() + path, { headers, redirect: 'manual', signal });
+    if (response.status !== 200) throw new Error(`${path} answered ${response.status}.`);
+    return response;
+  }
+
+  async function exportRows(signal?: AbortSignal) {
+    let lines = -1;
+    for await (const chunk of (await get(`${BIG}/requests/export`, signal)).body!)
+      lines += Buffer.from(chunk).toString('latin1').split('\n').length - 1;
+    return lines;
+  }
+
+  const [{ id }] = (await api.must('GET', '/requests?workspace_id=ws_1&status=429&limit=1')).data;
+  const pages = [
+    ...BROWSED,
+    `${BIG}/requests/${id}`,
+    `/support/requests/${id}`,
+    ...WORKSPACE_PAGES,
+    ...ADMIN_PAGES.map((page) => `/admin${page}`),
+    ...OTHER_PAGES,
+  ];
+  console.log('\n| Page or call | ms | First-load JavaScript, KiB gzipped |\n| --- | ---: | ---: |');
+  for (const path of [...pages, ...CALLS.map((call) => `/api/admin${call}`)]) {
+    const html = await (await get(path)).text();
+    const times = [];
+    for (let run = 0; run < RUNS; run++) {
+      const startedAt = performance.now();
+      await (await get(path)).arrayBuffer();
+      times.push(performance.now() - startedAt);
+    }
+    let bytes = 0;
+    for (const [tag, script] of html.matchAll(/<script src="([^"]+)"[^>]*>/g))
+      if (!tag.includes('noModule')) bytes += gzipSync(await (await get(script!)).arrayBuffer()).length;
+    console.log(
+      `| ${path.replace(id, '{id}')} | ${Math.round(times.sort((a, b) => a - b)[RUNS >> 1]!)} | ${Math.round(bytes / 1024) || ''} |`,
+    );
+  }
+
+  const startedAt = performance.now();
+  console.log(
+    `\nExport: ${(await exportRows()).toLocaleString('en-US')} rows in ${Math.round((performance.now() - startedAt) / 1000)} s`,
+  );
+
+  const { secret } = await api.customer({ plan: 'legacy', limits: [daily(1e9), daily(1e9, 'api_key')] });
+  const load = { urls: [api.url() + LATEST], keys: [secret], connections: 64 };
+  await wrk(load, 5);
+  const idle = await wrk(load, LOAD_SECONDS);
+  const stop = new AbortController();
+  const repeat = async (work: (turn: number) => Promise<unknown>) => {
+    for (let turn = 0; !stop.signal.aborted; turn++)
+      await work(turn).catch((error) => stop.signal.aborted || Promise.reject(error));
+  };
+  const others = [
+    repeat((turn) =>
+      get(BROWSED[turn % BROWSED.length]!)
+        .then((page) => page.arrayBuffer())
+        .then(() => sleep(1000)),
+    ),
+    repeat(() => exportRows(stop.signal)),
+  ];
+  const busy = await wrk(load, LOAD_SECONDS).finally(() => stop.abort());
+  await Promise.all(others);
+  for (const [name, run] of Object.entries({ alone: idle, 'while someone browses and exports': busy }))
+    console.log(
+      `Metering ${name}: ${Math.round(run.perSecond)} a second, p99 ${run.p99.toFixed(1)} ms, ${run.refused} errors`,
+    );
+}
