@@ -23,7 +23,11 @@ test('the printed link makes the first operator, who can get back in from the co
     const link = /http\S+\/setup\/\w+/.exec(server.output())![0];
     await page.goto(link);
     await expectAccessible(page);
-    await submit(page, { 'Your name': 'Operator', 'E-mail': 'operator@example.com', Password: PASSWORD }, 'Create operator');
+    await submit(
+      page,
+      { 'Your name': 'Operator', 'E-mail': 'operator@example.com', Password: PASSWORD },
+      'Create operator',
+    );
     await expect(page).toHaveURL(`${server.url()}/admin`);
     await page.goto(link);
     await expect(page.getByRole('heading')).toHaveText('This link no longer works');
@@ -53,7 +57,11 @@ test('the printed link makes the first operator, who can get back in from the co
 
 test('a sign-in link sets the cookie once, and a link checker does not spend it', async ({ api }) => {
   const { workspaceId } = await api.customer();
-  const { url } = await api.must('POST', '/sign-in-links', { email: address('a'), role: 'viewer', workspace_id: workspaceId });
+  const { url } = await api.must('POST', '/sign-in-links', {
+    email: address('a'),
+    role: 'viewer',
+    workspace_id: workspaceId,
+  });
   const open = async (method: string) => {
     const { headers } = await fetch(url, { method, redirect: 'manual' });
     return [headers.getSetCookie().length, headers.get('location')];
@@ -109,7 +117,11 @@ test('someone signs up, turns on two-factor and resets their password', async ({
     await page.goto('/sign-up');
     await submit(page, { 'E-mail': email }, 'Send the link');
     await page.goto(linkIn(await mail.waitFor(email, /^Finish/)));
-    await submit(page, { 'Your name': 'Newcomer', 'Workspace name': 'Signed up', Password: PASSWORD }, 'Create account');
+    await submit(
+      page,
+      { 'Your name': 'Newcomer', 'Workspace name': 'Signed up', Password: PASSWORD },
+      'Create account',
+    );
     await expect(page).toHaveURL(/\/w\/ws_/);
   } finally {
     await api.must('PATCH', '/settings', { sign_up_open: false });
@@ -132,7 +144,12 @@ test('someone signs up, turns on two-factor and resets their password', async ({
   await expect(page).toHaveURL(/\/w\/ws_/);
 });
 
-test('an operator adds staff, makes and revokes a token, and signs out another device', async ({ api, mail, page, signIn }) => {
+test('an operator adds staff, makes and revokes a token, and signs out another device', async ({
+  api,
+  mail,
+  page,
+  signIn,
+}) => {
   const [operator, email] = [await signIn('operator'), address('staff')];
   await page.goto('/admin/tokens');
   await press(page, 'Create token');
@@ -146,7 +163,9 @@ test('an operator adds staff, makes and revokes a token, and signs out another d
   await expect(page.getByRole('row', { name: email })).toContainText('Revoked');
   expect((await api.call('/api/admin/plans', undefined, { headers })).status).toBe(401);
 
-  await fetch((await api.must('POST', '/sign-in-links', { email: operator, role: 'operator' })).url, { redirect: 'manual' });
+  await fetch((await api.must('POST', '/sign-in-links', { email: operator, role: 'operator' })).url, {
+    redirect: 'manual',
+  });
   await page.goto('/account');
   await press(page, 'Sign out other devices');
   await expect(page.getByRole('table', { name: 'Devices' }).getByRole('row')).toHaveText([/Device/, /This device/]);

@@ -10,13 +10,19 @@ const options = program
   .description('Times metered requests beside the stacks that a provider would build instead.')
   .option('--rounds <count>', 'runs of each work, interleaved; the median counts', Number, 3)
   .option('--seconds <count>', 'the length of one run', Number, 10)
-  .option('--only <pattern>', 'the works whose "NAME/KEYS" matches, such as "^(durable|PostgreSQL)/1000"', (text) => new RegExp(text), /./)
+  .option(
+    '--only <pattern>',
+    'the works whose "NAME/KEYS" matches, such as "^(durable|PostgreSQL)/1000"',
+    (text) => new RegExp(text),
+    /./,
+  )
   .parse()
   .opts<{ rounds: number; seconds: number; only: RegExp }>();
 
 async function loadOf({ stack: name, path, keys, plan, connections, instances }: Work): Promise<Load> {
   const stack = await STACKS[name]();
-  const all = plan === 'unknown keys' ? Array.from({ length: keys }, (_, index) => `unknown-${index}`) : await stack.keys(plan);
+  const all =
+    plan === 'unknown keys' ? Array.from({ length: keys }, (_, index) => `unknown-${index}`) : await stack.keys(plan);
   const origins = instances === 2 ? [stack.url, await secondInstance()] : [stack.url];
   return { urls: origins.map((origin) => origin + path), keys: all.slice(0, keys), connections };
 }
@@ -25,12 +31,15 @@ async function loadOf({ stack: name, path, keys, plan, connections, instances }:
 function verify(work: Work, run: Run, before: Stored, after: Stored): void {
   const admitted = work.statuses.includes(200);
   const check = (what: string, stored: number): void => {
-    if (stored < run.requests || stored > run.requests + work.connections) throw new Error(`${work.name}: ${run.requests} answers, but ${stored} ${what}.`);
+    if (stored < run.requests || stored > run.requests + work.connections)
+      throw new Error(`${work.name}: ${run.requests} answers, but ${stored} ${what}.`);
   };
-  if (run.refused !== (admitted ? 0 : run.requests)) throw new Error(`${work.name}: ${run.refused} of ${run.requests} answers were errors.`);
+  if (run.refused !== (admitted ? 0 : run.requests))
+    throw new Error(`${work.name}: ${run.refused} of ${run.requests} answers were errors.`);
   if (admitted) check('recorded', after.recorded - before.recorded);
   if (!after.totalled) return;
-  const totalled = ({ totalled }: Stored): number => [...work.statuses, 499].reduce((sum, status) => sum + (totalled?.[status] ?? 0), 0);
+  const totalled = ({ totalled }: Stored): number =>
+    [...work.statuses, 499].reduce((sum, status) => sum + (totalled?.[status] ?? 0), 0);
   check('in the totals', totalled(after) - totalled(before));
   if (admitted) check('counted', after.counted! - before.counted!);
 }
@@ -46,22 +55,38 @@ async function time(work: Work, seconds: number): Promise<Run> {
 }
 
 function report(runs: Map<Work, Run[]>): void {
-  const median = (work: Work, of: keyof Run): number => runs.get(work)!.map((run) => run[of]).sort((a, b) => a - b)[options.rounds >> 1]!;
-  console.log('| Work | Keys | Requests a second | p50 ms | p99 ms | Ratio |\n| --- | ---: | ---: | ---: | ---: | --- |');
+  const median = (work: Work, of: keyof Run): number =>
+    runs
+      .get(work)!
+      .map((run) => run[of])
+      .sort((a, b) => a - b)[options.rounds >> 1]!;
+  console.log(
+    '| Work | Keys | Requests a second | p50 ms | p99 ms | Ratio |\n| --- | ---: | ---: | ---: | ---: | --- |',
+  );
   for (const work of runs.keys()) {
     const others = [...runs.keys()].filter(({ name, keys }) => keys === work.keys && work.against.includes(name));
     const measure = work.connections === 1 ? 'p50' : 'perSecond';
-    const ratios = others.map((other) => `${(median(work, measure) / median(other, measure)).toFixed(2)}x ${measure === 'p50' ? 'the p50 of ' : ''}${other.name}`);
-    const figures = [Math.round(median(work, 'perSecond')).toLocaleString('en-US'), median(work, 'p50').toFixed(2), median(work, 'p99').toFixed(1)];
+    const ratios = others.map(
+      (other) =>
+        `${(median(work, measure) / median(other, measure)).toFixed(2)}x ${measure === 'p50' ? 'the p50 of ' : ''}${other.name}`,
+    );
+    const figures = [
+      Math.round(median(work, 'perSecond')).toLocaleString('en-US'),
+      median(work, 'p50').toFixed(2),
+      median(work, 'p99').toFixed(1),
+    ];
     console.log(`| ${[work.name, work.keys, ...figures, ratios.join('; ')].join(' | ')} |`);
   }
 }
 
 const missing = ['initdb', 'redis-server', 'wrk'].filter((name) => !findProgram(name));
-if (missing.length > 0) program.error(`The benchmark needs ${missing.join(', ')}. On Debian: apt-get install postgresql redis-server wrk`);
+if (missing.length > 0)
+  program.error(`The benchmark needs ${missing.join(', ')}. On Debian: apt-get install postgresql redis-server wrk`);
 
 try {
-  const runs = new Map<Work, Run[]>(WORKS.filter(({ name, keys }) => options.only.test(`${name}/${keys}`)).map((work) => [work, []]));
+  const runs = new Map<Work, Run[]>(
+    WORKS.filter(({ name, keys }) => options.only.test(`${name}/${keys}`)).map((work) => [work, []]),
+  );
   console.error('Starting the stacks and warming them up…');
   for (const work of runs.keys()) await wrk(await loadOf(work), 2);
   await sleep(1000);

@@ -45,7 +45,10 @@ function lazily<T>(start: () => Promise<T>): () => Promise<T> {
 }
 
 function run(program: string, args: string[], env: Record<string, string> = {}): number {
-  const child = spawn(program, args, { env: { PATH: process.env.PATH, ...env }, stdio: ['ignore', 'ignore', 'inherit'] });
+  const child = spawn(program, args, {
+    env: { PATH: process.env.PATH, ...env },
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
   cleanUps.push(() => child.kill() && once(child, 'exit'));
   return child.pid!;
 }
@@ -64,17 +67,24 @@ const redis = lazily(async () => {
 });
 
 const upstream = lazily(async () => {
-  const server = createServer({ keepAliveTimeout: 600_000 }, (_request, response) => response.setHeader('content-type', 'application/json').end('{"answer":42}'));
+  const server = createServer({ keepAliveTimeout: 600_000 }, (_request, response) =>
+    response.setHeader('content-type', 'application/json').end('{"answer":42}'),
+  );
   cleanUps.push(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${await listen(server)}`;
 });
 
-const countRows = async (database: string, table: string): Promise<number> => Number((await sql(database, `SELECT count(*) FROM ${table}`))[0].count);
+const countRows = async (database: string, table: string): Promise<number> =>
+  Number((await sql(database, `SELECT count(*) FROM ${table}`))[0].count);
 
 async function startPeer(mode: string): Promise<Stack> {
   const [database, port] = [await createDatabase(await postgres()), await freePort()];
   const url = `http://127.0.0.1:${port}`;
-  const pid = run(process.execPath, ['bench/peers/peer.mjs', mode, `${port}`, database, `${await redis()}`, await upstream()], { NODE_ENV: 'production' });
+  const pid = run(
+    process.execPath,
+    ['bench/peers/peer.mjs', mode, `${port}`, database, `${await redis()}`, await upstream()],
+    { NODE_ENV: 'production' },
+  );
   await eventually(() => fetch(url));
   return {
     url,
@@ -89,7 +99,14 @@ async function startPeer(mode: string): Promise<Stack> {
 export async function startProduct(settings: Record<string, string>): Promise<Client & { pid: number }> {
   const [port, folder] = [await freePort(), mkdtempSync(join(tmpdir(), 'tallygate-bench-'))];
   cleanUps.push(() => rmSync(folder, { recursive: true }));
-  const pid = run(process.execPath, ['bin/tallygate.mjs', 'start'], { PORT: `${port}`, DATA_DIR: folder, ADMIN_TOKEN, SECRET_KEY: 's'.repeat(32), DATABASE_URL: '', ...settings });
+  const pid = run(process.execPath, ['bin/tallygate.mjs', 'start'], {
+    PORT: `${port}`,
+    DATA_DIR: folder,
+    ADMIN_TOKEN,
+    SECRET_KEY: 's'.repeat(32),
+    DATABASE_URL: '',
+    ...settings,
+  });
   const api = clientFor(() => `http://127.0.0.1:${port}`);
   await eventually(async () => (await api.call('/readyz')).status === 200 || Promise.reject(new Error('Not ready.')));
   return { ...api, pid };
@@ -98,9 +115,14 @@ export async function startProduct(settings: Record<string, string>): Promise<Cl
 async function startTallygate(database?: string): Promise<Stack> {
   const api = await startProduct({ DATABASE_URL: database ?? '' });
   await publishDraw(api);
-  await api.must('PUT', '/upstreams/own', { url: await upstream(), prefix: '/own', operations: [{ method: 'GET', path: '/thing' }] });
+  await api.must('PUT', '/upstreams/own', {
+    url: await upstream(),
+    prefix: '/own',
+    operations: [{ method: 'GET', path: '/thing' }],
+  });
   const keys = new Map<PlanName, string[]>();
-  const rows = async (query: string): Promise<{ group: string; requests: number; counted: number }[]> => (await api.must('GET', `/usage?${query}`)).data;
+  const rows = async (query: string): Promise<{ group: string; requests: number; counted: number }[]> =>
+    (await api.must('GET', `/usage?${query}`)).data;
   return {
     url: api.url(),
     pid: api.pid,
@@ -118,12 +140,18 @@ async function startTallygate(database?: string): Promise<Stack> {
       const totals = await rows('group_by=status');
       return {
         // No rollup has the method, so grouping by it counts the log itself.
-        recorded: database ? await countRows(database, 'request_record') : ((await rows('group_by=method'))[0]?.requests ?? 0),
+        recorded: database
+          ? await countRows(database, 'request_record')
+          : ((await rows('group_by=method'))[0]?.requests ?? 0),
         totalled: Object.fromEntries(totals.map(({ group, requests }) => [group, requests])),
         counted: totals.reduce((sum, { counted }) => sum + counted, 0),
       };
     },
-    rest: async () => database && eventually(async () => (await countRows(database, 'pending_total')) === 0 || Promise.reject(new Error('Still folding.'))),
+    rest: async () =>
+      database &&
+      eventually(
+        async () => (await countRows(database, 'pending_total')) === 0 || Promise.reject(new Error('Still folding.')),
+      ),
   };
 }
 

@@ -23,10 +23,27 @@ export interface Run {
 export async function wrk({ urls, keys, connections }: Load, seconds: number): Promise<Run> {
   const folder = mkdtempSync(join(tmpdir(), 'tallygate-wrk-'));
   writeFileSync(join(folder, 'keys'), keys.join('\n'));
-  const options = ['-t1', `-c${connections / urls.length}`, `-d${seconds}s`, '--timeout', '10s', '-s', 'bench/meter/load.lua'];
-  const outputs = await Promise.all(urls.map((url) => promisify(execFile)('wrk', [...options, url, '--', join(folder, 'keys')]))).finally(() => rmSync(folder, { recursive: true }));
-  const parts = outputs.map(({ stdout }) => JSON.parse(stdout.slice(stdout.indexOf('{'))) as Record<'requests' | 'seconds' | 'refused' | 'failed' | 'p50' | 'p99', number>);
-  const sum = (of: (part: (typeof parts)[number]) => number): number => parts.reduce((total, part) => total + of(part), 0);
+  const options = [
+    '-t1',
+    `-c${connections / urls.length}`,
+    `-d${seconds}s`,
+    '--timeout',
+    '10s',
+    '-s',
+    'bench/meter/load.lua',
+  ];
+  const outputs = await Promise.all(
+    urls.map((url) => promisify(execFile)('wrk', [...options, url, '--', join(folder, 'keys')])),
+  ).finally(() => rmSync(folder, { recursive: true }));
+  const parts = outputs.map(
+    ({ stdout }) =>
+      JSON.parse(stdout.slice(stdout.indexOf('{'))) as Record<
+        'requests' | 'seconds' | 'refused' | 'failed' | 'p50' | 'p99',
+        number
+      >,
+  );
+  const sum = (of: (part: (typeof parts)[number]) => number): number =>
+    parts.reduce((total, part) => total + of(part), 0);
   if (sum((part) => part.failed) > 0) throw new Error(`wrk lost connections to ${urls.join(' and ')}.`);
   return {
     requests: sum((part) => part.requests),

@@ -15,8 +15,22 @@ import { monotonicFactory } from 'ulid';
 
 const [mode, port, databaseUrl, redisPort, upstream] = process.argv.slice(2);
 const LIMIT = 1e9;
-const COLUMNS = { id: 'text', at: 'timestamptz', workspace: 'int', key: 'int', method: 'text', endpoint: 'text', query: 'text', status: 'smallint', ip: 'inet', latency_ms: 'real', user_agent: 'text' };
-const RESULTS = JSON.stringify({ data: [{ game: 'test', country: 'US', date: '2026-05-01', label: null, numbers: [1, 2, 3], bonus: [4] }] });
+const COLUMNS = {
+  id: 'text',
+  at: 'timestamptz',
+  workspace: 'int',
+  key: 'int',
+  method: 'text',
+  endpoint: 'text',
+  query: 'text',
+  status: 'smallint',
+  ip: 'inet',
+  latency_ms: 'real',
+  user_agent: 'text',
+};
+const RESULTS = JSON.stringify({
+  data: [{ game: 'test', country: 'US', date: '2026-05-01', label: null, numbers: [1, 2, 3], bonus: [4] }],
+});
 
 const pool = new pg.Pool({ connectionString: databaseUrl, max: 20 });
 await pool.query(`
@@ -28,12 +42,18 @@ await pool.query(`
   ANALYZE keys`);
 
 const storeClient = new Redis({ host: '127.0.0.1', port: Number(redisPort), enableAutoPipelining: true });
-const windows = [86_400, 30 * 86_400].map((duration) => new RateLimiterRedis({ storeClient, keyPrefix: `${mode}-${duration}`, points: LIMIT, duration }));
+const windows = [86_400, 30 * 86_400].map(
+  (duration) => new RateLimiterRedis({ storeClient, keyPrefix: `${mode}-${duration}`, points: LIMIT, duration }),
+);
 const nextId = monotonicFactory();
 const parameters = (cast) => Object.values(COLUMNS).map((type, index) => `$${index + 1}${cast(type)}`);
 
 async function readKey(digest) {
-  const { rows } = await pool.query({ name: 'key', text: 'SELECT id, workspace FROM keys WHERE hash = $1 AND NOT revoked', values: [digest] });
+  const { rows } = await pool.query({
+    name: 'key',
+    text: 'SELECT id, workspace FROM keys WHERE hash = $1 AND NOT revoked',
+    values: [digest],
+  });
   return rows[0];
 }
 
@@ -49,7 +69,11 @@ function lossy() {
   setInterval(() => keys.clear(), 10_000);
   setInterval(() => {
     const batch = rows.splice(0);
-    if (batch.length > 0) void pool.query(text, Object.keys(COLUMNS).map((_, column) => batch.map((row) => row[column])));
+    if (batch.length > 0)
+      void pool.query(
+        text,
+        Object.keys(COLUMNS).map((_, column) => batch.map((row) => row[column])),
+      );
   }, 250);
   return {
     findKey(digest) {
@@ -69,7 +93,9 @@ async function meter(request, reply) {
   if (!key) return void reply.code(401).send();
   const [day, month] = await Promise.all(windows.map((window) => window.consume(key.workspace)));
   const id = `req_${nextId()}`;
-  const [dayReset, monthReset] = [day, month].map(({ msBeforeNext }) => new Date(Date.now() + msBeforeNext).toISOString());
+  const [dayReset, monthReset] = [day, month].map(({ msBeforeNext }) =>
+    new Date(Date.now() + msBeforeNext).toISOString(),
+  );
   reply.headers({
     'x-request-id': id,
     'x-ratelimit-limit': LIMIT,
@@ -84,7 +110,20 @@ async function meter(request, reply) {
   });
   const [path, query = null] = request.url.split('?');
   const agent = request.headers['user-agent'] ?? null;
-  return (status) => log([id, new Date().toISOString(), key.workspace, key.id, request.method, path, query, status, request.ip, performance.now() - startedAt, agent]);
+  return (status) =>
+    log([
+      id,
+      new Date().toISOString(),
+      key.workspace,
+      key.id,
+      request.method,
+      path,
+      query,
+      status,
+      request.ip,
+      performance.now() - startedAt,
+      agent,
+    ]);
 }
 
 const app = fastify();

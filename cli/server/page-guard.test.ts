@@ -21,7 +21,9 @@ describe('the guard around pages', () => {
   it('gives each page a nonce of its own, whatever the caller sent', async () => {
     const [first, second] = [await send('GET', { 'x-nonce': 'chosen' }), await send('GET', {})];
     const seen = JSON.parse(first.text);
-    expect(first.headers['content-security-policy']).toContain(`script-src 'nonce-${seen['x-nonce']}' 'strict-dynamic';`);
+    expect(first.headers['content-security-policy']).toContain(
+      `script-src 'nonce-${seen['x-nonce']}' 'strict-dynamic';`,
+    );
     expect(['chosen', JSON.parse(second.text)['x-nonce']]).not.toContain(seen['x-nonce']);
     expect(first.headers).toMatchObject({ 'x-frame-options': 'DENY', 'x-content-type-options': 'nosniff' });
     expect(seen['x-tallygate-path']).toBe('/w/1?a=b');

@@ -4,6 +4,7 @@ import { createAccount } from '@/lib/accounts/create-account';
 import type { Operation } from '@/lib/api/operation';
 import { createKey } from '@/lib/keys/create-key';
 import { rollKey } from '@/lib/keys/roll-key';
+import { hashSecret } from '@/lib/keys/secret';
 import { db } from '@/lib/store/store';
 import { DAY_MS, periodStart } from '@/lib/time/calendar';
 import { createWorkspace } from '@/lib/workspaces/edit-workspace';
@@ -60,7 +61,7 @@ export async function seedDemo(): Promise<Demo> {
   const backdated = { createdAt: new Date(since) };
   await db().workspace.updateMany({ data: backdated });
   await db().apiKey.updateMany({ data: backdated });
-  await db().keySecret.updateMany({ where: { endsAt: { not: null } }, data: backdated });
+  await db().keySecret.updateMany({ where: { hash: { in: demo.secrets.map(hashSecret) } }, data: backdated });
   return demo;
 }
 

@@ -83,7 +83,8 @@ export class Committer {
 
   private unknownHashes(tickets: Ticket[], all: boolean): string[] {
     const hashes = new Set<string>();
-    for (const { entry } of tickets) if (entry.hash !== null && (all || !this.callers.remembers(entry.hash))) hashes.add(entry.hash);
+    for (const { entry } of tickets)
+      if (entry.hash !== null && (all || !this.callers.remembers(entry.hash))) hashes.add(entry.hash);
     return [...hashes];
   }
 

@@ -5,7 +5,8 @@ import { addressMatcher, clientOf } from './address';
 import { clientAddressReader, untrustedProxy } from './client-address';
 
 const read = clientAddressReader(['127.0.0.1', '10.0.0.0/8', '2001:db8:ffff::/48']);
-const from = (remoteAddress: string, forwarded?: string) => read({ socket: { remoteAddress }, headers: { 'x-forwarded-for': forwarded } } as unknown as IncomingMessage);
+const from = (remoteAddress: string, forwarded?: string) =>
+  read({ socket: { remoteAddress }, headers: { 'x-forwarded-for': forwarded } } as unknown as IncomingMessage);
 
 describe('the client address', () => {
   it.each([
@@ -31,10 +32,18 @@ describe('the client address', () => {
   });
 
   it('counts an IPv6 client as its /56', () => {
-    expect(['2001:db8:0:ff::1', '2001:db8:0:1:2::', '2001:db8:0:100::1'].map(clientOf)).toEqual(['2001:db8::/56', '2001:db8::/56', '2001:db8:0:100::/56']);
+    expect(['2001:db8:0:ff::1', '2001:db8:0:1:2::', '2001:db8:0:100::1'].map(clientOf)).toEqual([
+      '2001:db8::/56',
+      '2001:db8::/56',
+      '2001:db8:0:100::/56',
+    ]);
   });
 
   it('matches a range that is written as IPv4-mapped', () => {
-    expect(['203.0.113.9', '203.0.114.9', '::1'].map(addressMatcher(['::ffff:203.0.113.0/120']))).toEqual([true, false, false]);
+    expect(['203.0.113.9', '203.0.114.9', '::1'].map(addressMatcher(['::ffff:203.0.113.0/120']))).toEqual([
+      true,
+      false,
+      false,
+    ]);
   });
 });

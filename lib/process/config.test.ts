@@ -22,5 +22,9 @@ it('wants SECRET_KEY with DATABASE_URL', () => {
 });
 
 it('takes an empty value for an unset one', () => {
-  expect(parseConfig({ PORT: '', DATABASE_URL: '' })).toMatchObject({ PORT: 3000, HOST: '127.0.0.1', TRUSTED_PROXIES: [] });
+  expect(parseConfig({ PORT: '', DATABASE_URL: '' })).toMatchObject({
+    PORT: 3000,
+    HOST: '127.0.0.1',
+    TRUSTED_PROXIES: [],
+  });
 });

@@ -13,7 +13,9 @@ export async function faultyLink(port: number) {
     let sprung: typeof trap = null;
     for (const socket of [near, far]) {
       sockets.add(socket);
-      socket.on('error', () => undefined).on('close', () => [near, far].forEach((end) => (sockets.delete(end), end.destroy())));
+      socket
+        .on('error', () => undefined)
+        .on('close', () => [near, far].forEach((end) => (sockets.delete(end), end.destroy())));
     }
     near.on('data', (bytes) => {
       if (trap && bytes.includes('ledger_commit')) [sprung, trap] = [trap, null];

@@ -52,6 +52,8 @@ describe.each(STORES)('SIGTERM on the %s store', (kind) => {
 it('refuses a second process on the same data folder, and says why', async () => {
   const settings = await emptyStore('embedded');
   const first = await startInstance(settings);
-  await expect(startInstance(settings).finally(first.stop)).rejects.toThrow(`Another Tallygate process is using ${settings.DATA_DIR}`);
+  await expect(startInstance(settings).finally(first.stop)).rejects.toThrow(
+    `Another Tallygate process is using ${settings.DATA_DIR}`,
+  );
   expect(existsSync(join(settings.DATA_DIR!, 'store'))).toBe(true);
 });

@@ -12,7 +12,9 @@ const postgres = await startPostgres();
 const folder = mkdtempSync(join(tmpdir(), 'tallygate-faults-'));
 try {
   const settings = { PORT: '0', DATA_DIR: folder, DATABASE_URL: postgres.url, ADMIN_TOKEN, SECRET_KEY: 's'.repeat(32) };
-  const { requests, ...faults } = await storm(settings, ROUNDS, postgres, (round) => console.error(`Round ${round} of ${ROUNDS}`));
+  const { requests, ...faults } = await storm(settings, ROUNDS, postgres, (round) =>
+    console.error(`Round ${round} of ${ROUNDS}`),
+  );
   console.log(`requests: ${requests}
 overshoot: ${faults.overshoot}
 lost records: ${faults.lostRecords}

@@ -24,7 +24,13 @@ describe.runIf(hasPostgres)('when PostgreSQL fails', () => {
     postgres = await startPostgres();
     link = await faultyLink(postgres.port);
     const DATABASE_URL = postgres.url.replace(`${postgres.port}`, `${link.port}`);
-    api = await startInstance({ PORT: '0', DATA_DIR: scratchFolder(), DATABASE_URL, ADMIN_TOKEN, SECRET_KEY: 's'.repeat(32) });
+    api = await startInstance({
+      PORT: '0',
+      DATA_DIR: scratchFolder(),
+      DATABASE_URL,
+      ADMIN_TOKEN,
+      SECRET_KEY: 's'.repeat(32),
+    });
     await publishDraw(api);
     await api.must('PUT', '/upstreams/up', { url: upstream.url, operations: [{ method: 'GET', path: '/work' }] });
   });
@@ -34,7 +40,10 @@ describe.runIf(hasPostgres)('when PostgreSQL fails', () => {
     await postgres?.remove();
   });
 
-  const recovered = () => eventually(async () => expect([(await api.call('/readyz')).status, (await api.admin('GET', '/plans')).status]).toEqual([200, 200]));
+  const recovered = () =>
+    eventually(async () =>
+      expect([(await api.call('/readyz')).status, (await api.admin('GET', '/plans')).status]).toEqual([200, 200]),
+    );
 
   /** A customer whose key and counter the instance remembers, so that its next commit is a single statement. */
   async function warmCustomer() {
@@ -45,11 +54,19 @@ describe.runIf(hasPostgres)('when PostgreSQL fails', () => {
   }
 
   function expectUnavailable({ status, body, headers }: Answer) {
-    expect([status, body.error.code, headers.get('retry-after'), headers.get('x-ratelimit-limit')]).toEqual([503, 'RATE_LIMIT_UNAVAILABLE', '2', null]);
+    expect([status, body.error.code, headers.get('retry-after'), headers.get('x-ratelimit-limit')]).toEqual([
+      503,
+      'RATE_LIMIT_UNAVAILABLE',
+      '2',
+      null,
+    ]);
   }
 
   /** The counter, the totals and the log all show the one warming call, and a 503 for each of `refused`. */
-  async function expectNothingCharged({ workspaceId, secret }: { workspaceId: string; secret: string }, refused: Answer[]) {
+  async function expectNothingCharged(
+    { workspaceId, secret }: { workspaceId: string; secret: string },
+    refused: Answer[],
+  ) {
     await eventually(async () => {
       const records = await allRecords(api, `workspace_id=${workspaceId}`);
       const ids = refused.map(({ headers }) => headers.get('x-request-id'));
@@ -65,12 +82,18 @@ describe.runIf(hasPostgres)('when PostgreSQL fails', () => {
     ['killed', () => postgres.kill(), () => postgres.start()],
     ['frozen', () => postgres.freeze(), () => postgres.thaw()],
     ['cut off after a commit', () => link.loseNextCommitReply(true), () => link.restore()],
-    ['failing with disk_full', () => sql(postgres.url, FULL_DISK), () => sql(postgres.url, 'DROP FUNCTION full_disk CASCADE')],
+    [
+      'failing with disk_full',
+      () => sql(postgres.url, FULL_DISK),
+      () => sql(postgres.url, 'DROP FUNCTION full_disk CASCADE'),
+    ],
   ])('%s: 503, no upstream call, nothing charged, and it recovers unaided', async (_fault, fail, mend) => {
     const customer = await warmCustomer();
     await fail();
     const refused = await many(10, (index) => api.call(index % 2 ? LATEST : '/v1/work', customer.secret));
-    const probes = await Promise.all(['/readyz', '/healthz', '/v1/status', '/v1/openapi.json'].map((path) => api.call(path)));
+    const probes = await Promise.all(
+      ['/readyz', '/healthz', '/v1/status', '/v1/openapi.json'].map((path) => api.call(path)),
+    );
     await mend();
     refused.forEach(expectUnavailable);
     expect(probes.map(({ status }) => status)).toEqual([503, 200, 200, 200]);
@@ -79,13 +102,20 @@ describe.runIf(hasPostgres)('when PostgreSQL fails', () => {
     expect(upstream.requests).toEqual([]);
   });
 
-  it.each([LATEST, '/v1/work'])('answers %s and charges it once when only the reply to its commit is lost', async (path) => {
-    const { secret } = await warmCustomer();
-    link.loseNextCommitReply(false);
-    const answer = await api.call(path, secret);
-    expect([answer.status, answer.headers.get('x-ratelimit-remaining'), await used(api, secret)]).toEqual([200, '2998', 2]);
-    expect(await recordOf(api, answer)).toMatchObject({ status: 200, counted: 1 });
-  });
+  it.each([LATEST, '/v1/work'])(
+    'answers %s and charges it once when only the reply to its commit is lost',
+    async (path) => {
+      const { secret } = await warmCustomer();
+      link.loseNextCommitReply(false);
+      const answer = await api.call(path, secret);
+      expect([answer.status, answer.headers.get('x-ratelimit-remaining'), await used(api, secret)]).toEqual([
+        200,
+        '2998',
+        2,
+      ]);
+      expect(await recordOf(api, answer)).toMatchObject({ status: 200, counted: 1 });
+    },
+  );
 
   it('lets an answer through that the upstream has already given, and records it later', async () => {
     const { secret } = await warmCustomer();

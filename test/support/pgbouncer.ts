@@ -14,9 +14,16 @@ export async function startPgBouncer(databaseUrl: string) {
   const url = new URL(databaseUrl);
   const port = await freePort();
   const settings = [
-    '[databases]', `* = host=127.0.0.1 port=${url.port} user=postgres`,
-    '[pgbouncer]', 'listen_addr = 127.0.0.1', `listen_port = ${port}`, 'unix_socket_dir =', 'auth_type = any',
-    'pool_mode = transaction', 'default_pool_size = 6', 'server_round_robin = 1',
+    '[databases]',
+    `* = host=127.0.0.1 port=${url.port} user=postgres`,
+    '[pgbouncer]',
+    'listen_addr = 127.0.0.1',
+    `listen_port = ${port}`,
+    'unix_socket_dir =',
+    'auth_type = any',
+    'pool_mode = transaction',
+    'default_pool_size = 6',
+    'server_round_robin = 1',
   ];
   writeFileSync(join(home.cwd, 'pgbouncer.ini'), settings.join('\n'));
   const child = spawn(findProgram('pgbouncer')!, ['pgbouncer.ini'], { ...home, stdio: 'ignore' });

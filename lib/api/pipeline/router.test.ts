@@ -2,7 +2,17 @@ import { expect, it } from 'vitest';
 import type { Operation } from '../operation';
 import { createRouter } from './router';
 
-const routes = ['GET /v1/pet/{id}', 'POST /v1/pet/{petId}', 'GET /v1/pet/findByStatus', 'POST /v1/pet/{id}:cancel', 'GET /v1/pet/{id}/toys', 'GET /v1/f/{name}.{type}', 'GET /v1/café/a b', 'GET /v1/*', 'GET /v1/tree/{path}'];
+const routes = [
+  'GET /v1/pet/{id}',
+  'POST /v1/pet/{petId}',
+  'GET /v1/pet/findByStatus',
+  'POST /v1/pet/{id}:cancel',
+  'GET /v1/pet/{id}/toys',
+  'GET /v1/f/{name}.{type}',
+  'GET /v1/café/a b',
+  'GET /v1/*',
+  'GET /v1/tree/{path}',
+];
 const route = createRouter(
   routes.map((text) => {
     const [, method, path] = /^(\w+) (.*)/.exec(text)!;
@@ -27,12 +37,30 @@ it.each([
 });
 
 it.each([
-  '/v1/pet/', '/v1//pet/1', '/v1/pet/1/', '/v1/anything', '/v1/f/.json', '/v1/pet/..', '/v1/pet/.', '/v1/pet/%2e%2E', '/v1/pet/..;x/toys', '/v1/pet/%%32%65%%32%65',
-  '/v1/pet/a\\b', '/v1/pet/a%5cb', '/v1/pet/a%2fb', '/v1/pet/findByStatus#x', '/v1/tree/a%2F..%2Fb', '/v1/tree/%2e%2e%2fb',
+  '/v1/pet/',
+  '/v1//pet/1',
+  '/v1/pet/1/',
+  '/v1/anything',
+  '/v1/f/.json',
+  '/v1/pet/..',
+  '/v1/pet/.',
+  '/v1/pet/%2e%2E',
+  '/v1/pet/..;x/toys',
+  '/v1/pet/%%32%65%%32%65',
+  '/v1/pet/a\\b',
+  '/v1/pet/a%5cb',
+  '/v1/pet/a%2fb',
+  '/v1/pet/findByStatus#x',
+  '/v1/tree/a%2F..%2Fb',
+  '/v1/tree/%2e%2e%2fb',
 ])('%s is no path', (sent) => {
   expect(route('GET', sent).found).toBe('nothing');
 });
 
 it('lists the methods that a path does take', () => {
-  expect(route('PUT', '/v1/pet/1')).toEqual({ found: 'path', template: '/v1/pet/{id}', allow: ['GET', 'HEAD', 'POST'] });
+  expect(route('PUT', '/v1/pet/1')).toEqual({
+    found: 'path',
+    template: '/v1/pet/{id}',
+    allow: ['GET', 'HEAD', 'POST'],
+  });
 });
