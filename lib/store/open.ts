@@ -1,7 +1,7 @@
 import { PrismaPg } from '@prisma/adapter-pg';
-import pg from 'pg';
+import type pg from 'pg';
 import type { Config } from '@/lib/process/config';
-import { log } from '@/lib/process/log';
+import { createPool } from './create-pool';
 import { openEmbedded } from './embedded/pool';
 import { PrismaClient } from './generated/client';
 import { migrate } from './migrate';
@@ -38,13 +38,10 @@ async function connectEmbedded(dataDir: string): Promise<Connections> {
   return { kind: 'embedded', pool, ledgerPool: pool, close };
 }
 
-/** Nothing here sets session state or names a statement, so PgBouncer may pool by transaction. */
+/** Nothing here sets session state, so PgBouncer may pool by transaction. */
 async function connectPostgres(connectionString: string): Promise<Connections> {
   const poolOf = (options: pg.PoolConfig): pg.Pool =>
-    new pg.Pool({ connectionString, keepAlive: true, application_name: 'tallygate', ...options })
-      .on('error', (err) => log.debug({ err }, 'An idle database connection was lost.'))
-      // A connection that breaks while checked out fails its query; without a listener it would also end the process.
-      .on('connect', (client) => client.on('error', () => undefined));
+    createPool({ connectionString, keepAlive: true, application_name: 'tallygate', ...options });
   const pool = poolOf({ max: 8, connectionTimeoutMillis: 5000, query_timeout: 60_000 });
   const ledgerPool = poolOf({ max: 1, connectionTimeoutMillis: 2000, query_timeout: 4000, idleTimeoutMillis: 0 });
   const close = async (): Promise<void> => void (await Promise.all([pool.end(), ledgerPool.end()]));

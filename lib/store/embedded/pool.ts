@@ -2,10 +2,13 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { Duplex } from 'node:stream';
 import { Worker } from 'node:worker_threads';
-import pg from 'pg';
+import type pg from 'pg';
 import { packageFile } from '@/lib/process/package-root';
+import { createPool } from '../create-pool';
 import { lockDataDir } from './lock';
-import type { FromWorker, ToWorker } from './worker';
+import type { FromWorker, ToWorker, WorkerStart } from './worker';
+
+const RESTART_MS = 1000;
 
 /** What `pg` takes for a socket, with PGlite's worker thread at the other end. */
 class WorkerSocket extends Duplex {
@@ -39,21 +42,37 @@ class WorkerSocket extends Duplex {
   }
 }
 
-/** A one-connection pool on PGlite. It opens no port and leaves the event loop free. */
+/**
+ * A one-connection pool on PGlite. It opens no port and leaves the event loop free. If the worker dies, as on a full
+ * disk, the connection breaks as PostgreSQL's would, and the next one starts a new worker, which recovers the store.
+ */
 export async function openEmbedded(dataDir: string): Promise<{ pool: pg.Pool; close: () => Promise<void> }> {
   const unlock = lockDataDir(dataDir);
-  const worker = new Worker(packageFile('dist/store-worker.mjs'), { workerData: join(dataDir, 'store') });
-  worker.once('exit', unlock);
-  // After this, a crash of the worker is left unhandled: it ends the process, and the next start recovers the store.
-  await once(worker, 'message');
-
+  let worker: Worker | undefined;
   let socket: WorkerSocket | undefined;
-  worker.on('message', ({ connection, bytes }: FromWorker) => {
-    if (connection === socket?.connection && bytes.length > 0)
-      socket.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+
+  function startWorker(delayMs: number): Worker {
+    const workerData: WorkerStart = { folder: join(dataDir, 'store'), delayMs };
+    let cause: unknown;
+    return (worker = new Worker(packageFile('dist/store-worker.mjs'), { workerData }))
+      .on('message', (message: FromWorker) => {
+        if (message === 'ready' || message.connection !== socket?.connection) return;
+        const { buffer, byteOffset, length } = message.bytes;
+        if (length > 0) socket.push(Buffer.from(buffer, byteOffset, length));
+      })
+      .on('error', (error) => (cause = error))
+      .on('exit', () => {
+        worker = undefined;
+        socket?.destroy(new Error('The embedded store stopped.', { cause }));
+      });
+  }
+
+  await once(startWorker(0), 'message').catch((error: unknown) => {
+    unlock();
+    throw error;
   });
-  const pool = new pg.Pool({
-    stream: () => (socket = new WorkerSocket(worker, (socket?.connection ?? 0) + 1)),
+  const pool = createPool({
+    stream: () => (socket = new WorkerSocket(worker ?? startWorker(RESTART_MS), (socket?.connection ?? 0) + 1)),
     max: 1,
     idleTimeoutMillis: 0,
     user: 'postgres',
@@ -62,8 +81,8 @@ export async function openEmbedded(dataDir: string): Promise<{ pool: pg.Pool; cl
   });
   const close = async (): Promise<void> => {
     await pool.end();
-    worker.postMessage('close' satisfies ToWorker);
-    await once(worker, 'exit');
+    worker?.postMessage('close' satisfies ToWorker);
+    await Promise.resolve(worker && once(worker, 'exit')).finally(unlock);
   };
   return { pool, close };
 }

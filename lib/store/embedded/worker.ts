@@ -1,15 +1,22 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import { openDatabase } from './database';
 
 export type ToWorker = 'reset' | 'close' | { connection: number; bytes: Uint8Array };
-export interface FromWorker {
-  connection: number;
-  bytes: Uint8Array;
+export type FromWorker = 'ready' | { connection: number; bytes: Uint8Array };
+export interface WorkerStart {
+  folder: string;
+  delayMs: number;
 }
+
+/** The severity fields of an error after which PostgreSQL would restart. PGlite would carry on in a broken state. */
+const BEYOND_REPAIR = ['SPANIC\0VPANIC\0', 'SFATAL\0VFATAL\0'];
 
 if (!parentPort) throw new Error('This file runs only as a worker thread.');
 const port = parentPort;
-const database = await openDatabase(workerData as string);
+const { folder, delayMs } = workerData as WorkerStart;
+await sleep(delayMs);
+const database = await openDatabase(folder);
 
 async function handle(message: ToWorker): Promise<void> {
   if (message === 'reset') {
@@ -19,11 +26,15 @@ async function handle(message: ToWorker): Promise<void> {
     await database.close();
     port.close();
   } else {
-    const bytes = await database.execProtocolRaw(message.bytes);
-    port.postMessage({ connection: message.connection, bytes: bytes.slice() } satisfies FromWorker);
+    const bytes = (await database.execProtocolRaw(message.bytes)).slice();
+    const reply = Buffer.from(bytes.buffer);
+    if (BEYOND_REPAIR.some((severity) => reply.includes(severity))) {
+      throw new Error(/\0M([^\0]*)/.exec(reply.toString())?.[1]);
+    }
+    port.postMessage({ connection: message.connection, bytes } satisfies FromWorker, [bytes.buffer]);
   }
 }
 
 let turn = Promise.resolve();
 port.on('message', (message: ToWorker) => void (turn = turn.then(() => handle(message))));
-port.postMessage('ready');
+port.postMessage('ready' satisfies FromWorker);
