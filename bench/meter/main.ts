@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { program } from 'commander';
+import { stopAll } from '@/bench/processes';
+import { median } from '@/bench/timing';
 import { findProgram } from '@/test/support/programs';
-import { secondInstance, STACKS, stopStacks, type Stored } from './stacks';
+import { secondInstance, STACKS, type Stored } from './stacks';
 import { type Work, WORKS } from './works';
 import { type Load, type Run, wrk } from './wrk';
 
@@ -55,11 +57,7 @@ async function time(work: Work, seconds: number): Promise<Run> {
 }
 
 function report(runs: Map<Work, Run[]>): void {
-  const median = (work: Work, of: keyof Run): number =>
-    runs
-      .get(work)!
-      .map((run) => run[of])
-      .sort((a, b) => a - b)[options.rounds >> 1]!;
+  const typical = (work: Work, of: keyof Run): number => median(runs.get(work)!.map((run) => run[of]));
   console.log(
     '| Work | Keys | Requests a second | p50 ms | p99 ms | Ratio |\n| --- | ---: | ---: | ---: | ---: | --- |',
   );
@@ -68,12 +66,12 @@ function report(runs: Map<Work, Run[]>): void {
     const measure = work.connections === 1 ? 'p50' : 'perSecond';
     const ratios = others.map(
       (other) =>
-        `${(median(work, measure) / median(other, measure)).toFixed(2)}x ${measure === 'p50' ? 'the p50 of ' : ''}${other.name}`,
+        `${(typical(work, measure) / typical(other, measure)).toFixed(2)}x ${measure === 'p50' ? 'the p50 of ' : ''}${other.name}`,
     );
     const figures = [
-      Math.round(median(work, 'perSecond')).toLocaleString('en-US'),
-      median(work, 'p50').toFixed(2),
-      median(work, 'p99').toFixed(1),
+      Math.round(typical(work, 'perSecond')).toLocaleString('en-US'),
+      typical(work, 'p50').toFixed(2),
+      typical(work, 'p99').toFixed(1),
     ];
     console.log(`| ${[work.name, work.keys, ...figures, ratios.join('; ')].join(' | ')} |`);
   }
@@ -98,5 +96,5 @@ try {
   }
   report(runs);
 } finally {
-  await stopStacks();
+  await stopAll();
 }

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { program } from 'commander';
+import { stopAll } from '@/bench/processes';
 import { LATEST } from '@/test/support/metering';
-import { STACKS, stopStacks } from './stacks';
+import { STACKS } from './stacks';
 import { wrk } from './wrk';
 
 const { minutes } = program
@@ -31,5 +32,5 @@ try {
     console.log(`| ${[minute, ...cells.flat()].join(' | ')} |`);
   }
 } finally {
-  await stopStacks();
+  await stopAll();
 }

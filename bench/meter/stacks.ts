@@ -1,14 +1,9 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { atEnd, lazily, newDatabase, run, startProduct } from '@/bench/processes';
 import { newSecret } from '@/lib/keys/secret';
-import { ADMIN_TOKEN, type Client, clientFor } from '@/test/support/client';
 import { daily, many, monthly, publishDraw, sliding } from '@/test/support/metering';
 import { freePort, listen } from '@/test/support/ports';
-import { createDatabase, sql, startPostgres } from '@/test/support/postgres';
+import { sql } from '@/test/support/postgres';
 import { eventually, findProgram } from '@/test/support/programs';
 
 const ROOMY = [daily(1e9), monthly(1e9)];
@@ -33,33 +28,6 @@ export interface Stack {
   rest(): Promise<unknown>;
 }
 
-const cleanUps: (() => unknown)[] = [];
-
-export async function stopStacks(): Promise<void> {
-  for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
-}
-
-function lazily<T>(start: () => Promise<T>): () => Promise<T> {
-  let started: Promise<T> | undefined;
-  return () => (started ??= start());
-}
-
-function run(program: string, args: string[], env: Record<string, string> = {}): number {
-  const child = spawn(program, args, {
-    env: { PATH: process.env.PATH, ...env },
-    stdio: ['ignore', 'ignore', 'inherit'],
-  });
-  cleanUps.push(() => child.kill() && once(child, 'exit'));
-  return child.pid!;
-}
-
-/** PostgreSQL with its default settings, so with fsync on. Every stack has a database of its own on it. */
-const postgres = lazily(async () => {
-  const server = await startPostgres();
-  cleanUps.push(server.remove);
-  return server.url;
-});
-
 const redis = lazily(async () => {
   const port = await freePort();
   run(findProgram('redis-server')!, ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '']);
@@ -70,7 +38,7 @@ const upstream = lazily(async () => {
   const server = createServer({ keepAliveTimeout: 600_000 }, (_request, response) =>
     response.setHeader('content-type', 'application/json').end('{"answer":42}'),
   );
-  cleanUps.push(() => server.close().closeAllConnections());
+  atEnd(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${await listen(server)}`;
 });
 
@@ -78,7 +46,7 @@ const countRows = async (database: string, table: string): Promise<number> =>
   Number((await sql(database, `SELECT count(*) FROM ${table}`))[0].count);
 
 async function startPeer(mode: string): Promise<Stack> {
-  const [database, port] = [await createDatabase(await postgres()), await freePort()];
+  const [database, port] = [await newDatabase(), await freePort()];
   const url = `http://127.0.0.1:${port}`;
   const pid = run(
     process.execPath,
@@ -93,23 +61,6 @@ async function startPeer(mode: string): Promise<Stack> {
     stored: async () => ({ recorded: await countRows(database, 'log') }),
     rest: async () => undefined,
   };
-}
-
-/** The whole product, pages and jobs included, as `tallygate start` runs it. */
-export async function startProduct(settings: Record<string, string>): Promise<Client & { pid: number }> {
-  const [port, folder] = [await freePort(), mkdtempSync(join(tmpdir(), 'tallygate-bench-'))];
-  cleanUps.push(() => rmSync(folder, { recursive: true }));
-  const pid = run(process.execPath, ['bin/tallygate.mjs', 'start'], {
-    PORT: `${port}`,
-    DATA_DIR: folder,
-    ADMIN_TOKEN,
-    SECRET_KEY: 's'.repeat(32),
-    DATABASE_URL: '',
-    ...settings,
-  });
-  const api = clientFor(() => `http://127.0.0.1:${port}`);
-  await eventually(async () => (await api.call('/readyz')).status === 200 || Promise.reject(new Error('Not ready.')));
-  return { ...api, pid };
 }
 
 async function startTallygate(database?: string): Promise<Stack> {
@@ -155,7 +106,7 @@ async function startTallygate(database?: string): Promise<Stack> {
   };
 }
 
-const sharedDatabase = lazily(async () => createDatabase(await postgres()));
+const sharedDatabase = lazily(newDatabase);
 
 /** Each starts when it is first asked for. */
 export const STACKS = {

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Option, program } from 'commander';
 import { z } from 'zod';
-import { stopStacks } from '@/bench/meter/stacks';
+import { stopAll } from '@/bench/processes';
 import '@/lib/settings/settings';
 import { watchMirrors } from '@/lib/store/mirror';
 import { openStore } from '@/lib/store/open';
@@ -74,7 +74,7 @@ async function report() {
     console.log(`| ${[name.padEnd(36), ...padded].join(' | ')} |`);
   }
   console.log(`\nBytes a record: ${bytes.log} in the log with its indexes, and ${bytes.totals} in the rollups.`);
-  await timeServed({ DATA_DIR: where.DATA_DIR, DATABASE_URL: where.DATABASE_URL ?? '' }).finally(stopStacks);
+  await timeServed({ DATA_DIR: where.DATA_DIR, DATABASE_URL: where.DATABASE_URL ?? '' }).finally(stopAll);
   if (!options.keep) return;
   const setting = postgres ? `DATABASE_URL=${where.DATABASE_URL}` : `DATA_DIR=${where.DATA_DIR}`;
   console.log(`Kept until process ${process.pid} is interrupted: ${setting}. The large workspace is ws_1.`);

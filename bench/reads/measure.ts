@@ -1,17 +1,10 @@
+import { median, timed } from '@/bench/timing';
 import { store } from '@/lib/store/store';
 import { DAY_MS, isoDay } from '@/lib/time/calendar';
 import { cases, plainGroupBy } from './cases';
 import { patiently } from './load';
 
 const RUNS = 9;
-
-async function timed(work: () => Promise<unknown>) {
-  const started = performance.now();
-  await work();
-  return performance.now() - started;
-}
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
 export interface Timing {
   name: string;

@@ -1,12 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { startProduct } from '@/bench/meter/stacks';
 import { wrk } from '@/bench/meter/wrk';
+import { startProduct } from '@/bench/processes';
+import { medianTime } from '@/bench/timing';
+import { DAY_MS, isoDay } from '@/lib/time/calendar';
 import { ADMIN_TOKEN } from '@/test/support/client';
 import { daily, LATEST, publishDraw } from '@/test/support/metering';
 
 const RUNS = 5;
 const LOAD_SECONDS = 15;
+/** Longer than the retention job's interval. */
+const RETENTION_SECONDS = 35;
+const KEPT_DAYS = 20;
 
 /** The workspace that holds half of the records. */
 const BIG = '/w/ws_1';
@@ -80,18 +85,11 @@ export async function timeServed(settings: Record<string, string>) {
   console.log('\n| Page or call | ms | First-load JavaScript, KiB gzipped |\n| --- | ---: | ---: |');
   for (const path of [...pages, ...CALLS.map((call) => `/api/admin${call}`)]) {
     const html = await (await get(path)).text();
-    const times = [];
-    for (let run = 0; run < RUNS; run++) {
-      const startedAt = performance.now();
-      await (await get(path)).arrayBuffer();
-      times.push(performance.now() - startedAt);
-    }
+    const ms = await medianTime(RUNS, async () => (await get(path)).arrayBuffer());
     let bytes = 0;
     for (const [tag, script] of html.matchAll(/<script src="([^"]+)"[^>]*>/g))
       if (!tag.includes('noModule')) bytes += gzipSync(await (await get(script!)).arrayBuffer()).length;
-    console.log(
-      `| ${path.replace(id, '{id}')} | ${Math.round(times.sort((a, b) => a - b)[RUNS >> 1]!)} | ${Math.round(bytes / 1024) || ''} |`,
-    );
+    console.log(`| ${path.replace(id, '{id}')} | ${Math.round(ms)} | ${Math.round(bytes / 1024) || ''} |`);
   }
 
   const startedAt = performance.now();
@@ -118,7 +116,17 @@ export async function timeServed(settings: Record<string, string>) {
   ];
   const busy = await wrk(load, LOAD_SECONDS).finally(() => stop.abort());
   await Promise.all(others);
-  for (const [name, run] of Object.entries({ alone: idle, 'while someone browses and exports': busy }))
+
+  const old = `to=${isoDay(Date.now() - (KEPT_DAYS + 1) * DAY_MS)}`;
+  const oldTotals = async () => JSON.stringify(await api.must('GET', `/workspaces/ws_1/usage?group_by=day&${old}`));
+  const totals = await oldTotals();
+  await api.must('PATCH', '/settings', { record_retention_days: KEPT_DAYS });
+  const dropping = await wrk(load, RETENTION_SECONDS);
+  if ((await api.must('GET', `/requests?${old}`)).data.length > 0) throw new Error('Retention left old records.');
+  if ((await oldTotals()) !== totals) throw new Error('Retention changed the totals.');
+
+  const runs = { alone: idle, 'while someone browses and exports': busy, 'while retention drops nine days': dropping };
+  for (const [name, run] of Object.entries(runs))
     console.log(
       `Metering ${name}: ${Math.round(run.perSecond)} a second, p99 ${run.p99.toFixed(1)} ms, ${run.refused} errors`,
     );
