@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
 import { Ledger } from '@/lib/meter/ledger';
 import { config } from '@/lib/process/config';
 import { log } from '@/lib/process/log';
@@ -15,6 +14,7 @@ import { dispatch } from './dispatch';
 import { drain } from './drain';
 import { jobs } from './jobs';
 import type { PageHandler } from './pages';
+import { tuneMemory } from './tune-memory';
 
 /** Longer than a load balancer keeps an idle connection, so that it never reuses one that we are closing. */
 const KEEP_ALIVE_MS = 75_000;
@@ -28,9 +28,7 @@ export interface RunningServer {
 
 /** Opens the configured store and serves everything on one port. */
 export async function startServer(pagesFor: (server: Server) => Promise<PageHandler>): Promise<RunningServer> {
-  // Requests outlive a garbage collection while they wait for their commit. V8 would conclude that they live long and
-  // make them in the old generation, where dead ones keep their sockets' objects alive: a tenth of the throughput.
-  setFlagsFromString('--no-allocation-site-pretenuring');
+  tuneMemory();
   log.level = config().LOG_LEVEL;
   setStore(await openStore(config()));
   secretKey();
