@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { decode } from './decode';
 import type { Span } from './spans';
 
@@ -6,12 +7,39 @@ const SHORT = 6;
 /** Searching for no more than this keeps the search linear. */
 const SOUGHT = 64;
 
+const OUR_KEY = /^tg_(?:live|test)_[A-Za-z\d]{32}$/;
+const PREFIX_LENGTH = 'tg_live_'.length;
+
 const isWordCharacter = (character: string): boolean => /[a-z\d]/i.test(character);
 const spacesAsPlus = (text: string): string => (text.includes(' ') ? text.replaceAll(' ', '+') : text);
 
-/** Where a text repeats what the caller presented as a key. */
-export function findCredential(text: string, credential: string | null): Span[] {
-  if (!credential || text.length < Math.min(credential.length, SOUGHT)) return [];
+export function bearerOf({ authorization }: IncomingHttpHeaders): string | null {
+  return /^bearer[ \t]+(.+)$/i.exec(authorization ?? '')?.[1] ?? null;
+}
+
+/** What to search a request for: its key, and a bearer token that was sent beside it. */
+export function soughtCredentials(credential: string | null, headers: IncomingHttpHeaders): string[] {
+  const bearer = bearerOf(headers);
+  const sought = credential ? formsOf(credential) : [];
+  return bearer && bearer !== credential ? [...sought, ...formsOf(bearer)] : sought;
+}
+
+function formsOf(credential: string): string[] {
+  // The random part is the secret, with or without the prefix, which its shape gives away.
+  if (OUR_KEY.test(credential)) return [credential.slice(PREFIX_LENGTH)];
+  // A header holds a character for each byte, where a body is read as UTF-8.
+  return [...new Set([credential, Buffer.from(credential, 'latin1').toString()])];
+}
+
+/** Where a text repeats what the caller presented. */
+export function findCredentials(text: string, credentials: readonly string[]): Span[] {
+  let spans: Span[] = [];
+  for (const credential of credentials)
+    if (text.length >= Math.min(credential.length, SOUGHT)) spans = spans.concat(findCredential(text, credential));
+  return spans;
+}
+
+function findCredential(text: string, credential: string): Span[] {
   const haystack = spacesAsPlus(text);
   const needle = spacesAsPlus(credential.slice(0, SOUGHT));
   const spans: Span[] = [];
@@ -23,7 +51,8 @@ export function findCredential(text: string, credential: string | null): Span[] 
   return spans;
 }
 
-/** The same in decoded text, where any escapes that the credential itself holds were undone too. */
-export function findDecodedCredential(text: string, credential: string | null): Span[] {
-  return credential ? findCredential(text, decode(credential.slice(0, 4 * SOUGHT)).text) : [];
+/** The same in decoded text, where any escapes that a credential itself holds were undone too. */
+export function findDecodedCredentials(text: string, credentials: readonly string[]): Span[] {
+  const decoded = credentials.map((credential) => decode(credential.slice(0, 4 * SOUGHT)).text);
+  return findCredentials(text, decoded);
 }

@@ -5,8 +5,16 @@ const STEMS =
   /passw(?:or)?d|passphrase|passcode|secret|token|authori[sz]ation|authentication|cookie|signature|credential|(?:api|access|private)key|(?:credit|debit)card|card(?:num|no$|code)|cc(?:num|no$)|sess(?:ion)?id|securitycode|(?:auth|verification|recovery)code|codeverifier|socialsecurity|(?:account|routing)number/;
 
 /** Secret only as a word of their own: `auth` is, `author` is not. */
-const WORD =
-  /^(?:[a-z]*keys?|cards?|o?auth|pass|pwd?|pin|t?otp|cv[vc]|pan|iban|ssn|jwt|sig|hmac|bearer|session|sid|[cx]srf)$/;
+const WORDS =
+  '[a-z]*keys?|cards?|o?auth|pass|pwd?|pin|t?otp|cv[vc]|pan|iban|ssn|jwt|sig|hmac|bearer|session|sid|[cx]srf';
+
+/** What often stands before and after those with no break, so that `USERPWD` and `cardholder` read as two words. */
+const BEFORE =
+  'user|admin|root|db|smtp|ftp|login|new|old|current|confirm|my|app|client|basic|proxy|http|gift|bank|payment';
+const AFTER =
+  'holder(?:name)?|name|id|exp(?:iry|iration)?|cv[vc]|pin|code|data|value|info|details|hash|header|pair|material';
+
+const WORD = new RegExp(`^(?:${BEFORE})?(?:${WORDS})(?:${AFTER})?$`);
 
 /** Ordinary words that hold one of the above. */
 const HARMLESS = /key[ _-]?(?:word|board)|(?:mon|don|tur|hoc|joc|whis|hot)key|secretar|tokeni[sz]er/gi;

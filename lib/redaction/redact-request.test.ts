@@ -35,6 +35,11 @@ describe('names', () => {
     'auth',
     'cvv2',
     '%74oken',
+    'cardholder',
+    'GIFTCARD',
+    'userpwd',
+    'basicauth',
+    'keydata',
   ])('hides the value of %s', (name) =>
     expect(Object.values(redact({ search: `${encodeURIComponent(name)}=x` }).query!)).toEqual(['[redacted]']),
   );
@@ -53,6 +58,9 @@ describe('names', () => {
       '/v1/u/7/reset/[redacted]',
     );
     expect(redact({ path: '/v1/token/4f1c/x', template: null }).path).toBe('/v1/token/[redacted]/x');
+    expect(redact({ path: '/v1/reset/abc/', template: null, resembles: '///{token}/' }).path).toBe(
+      '/v1/reset/[redacted]/',
+    );
   });
 });
 
@@ -92,6 +100,14 @@ describe('values', () => {
     expect(redact({ search: 'game=e&q=eleven', credential: 'e' }).query).toEqual({ game: '[redacted]', q: 'eleven' });
   });
 
+  it('hides the presented key without its prefix, a bearer token beside it, and a key that is not ASCII', () => {
+    const search = `a=${SAMPLE_KEY.slice(8)}&b=end-user-77&c=${SAMPLE_KEY}&d=kept`;
+    const { query } = redact({ search, credential: SAMPLE_KEY, headers: { authorization: 'Bearer end-user-77' } });
+    expect(query).toEqual({ a: '[redacted]', b: '[redacted]', c: '[redacted]', d: 'kept' });
+    const credential = Buffer.from('clé-secrète').toString('latin1');
+    expect(redact({ ...withBody('["clé-secrète"]'), credential }).body!.content).toEqual(['[redacted]']);
+  });
+
   it('does not take a text that was harmless for one caller as harmless for the next', () => {
     expect(redact({ correlationId: 'job:old-secret1' }).correlationId).toBe('job:old-secret1');
     expect(redact({ correlationId: 'job:old-secret1', credential: 'old-secret1' }).correlationId).toBe(
@@ -119,6 +135,10 @@ describe('headers and bodies', () => {
     expect(JSON.stringify(redact(withBody(json)).body!.content)).toBe(
       '{"a":[{"Password":"[redacted]"}],"n":"[redacted]","long":"[redacted]","order":"12345678901234567890","__proto__":{"b":1}}',
     );
+  });
+
+  it('keeps JSON that begins with a byte order mark', () => {
+    expect(redact(withBody('\ufeff{"a":1}')).body!.content).toEqual({ a: 1 });
   });
 
   it('keeps only the type and size of anything else', () => {

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { soughtCredentials } from './credential';
 import { MAX_BODY_TYPE, MAX_CORRELATION_ID, MAX_HEADER, MAX_KEPT_BODY, MAX_PATH, MAX_QUERY_VALUE } from './lengths';
 import { type Parameters, redactJson, redactParameters } from './redact-fields';
 import { cut, redactText, type Rules, rulesFor } from './redact-text';
@@ -27,6 +28,8 @@ export interface RawRequest {
   path: string;
   /** Such as `/v1/pet/{petId}`; null for an unknown path. */
   template: string | null;
+  /** For an unknown path, segment by segment, the parameters of the templates that it begins like. */
+  resembles?: string;
   /** With no `?`. */
   search: string;
   headers: IncomingHttpHeaders;
@@ -48,10 +51,10 @@ export interface RedactedRequest {
 
 /** All that may be stored of a request. It takes any bytes. Pass the same `extraNames` array until the names change. */
 export function redactRequest(raw: RawRequest, extraNames: readonly string[]): RedactedRequest {
-  const rules = rulesFor(extraNames, raw.credential);
+  const rules = rulesFor(extraNames, soughtCredentials(raw.credential, raw.headers));
   const userAgent = raw.headers['user-agent'];
   return {
-    path: cut(raw.path === raw.template ? raw.path : redactPath(raw.path, raw.template, rules), MAX_PATH),
+    path: cut(raw.path === raw.template ? raw.path : redactPath(raw, rules), MAX_PATH),
     query: raw.search ? redactParameters(raw.search, MAX_QUERY_VALUE, rules) : null,
     correlationId: raw.correlationId === null ? null : redactCorrelationId(raw.correlationId, rules),
     userAgent: userAgent === undefined ? null : redactHeader('user-agent', userAgent, rules),
@@ -62,14 +65,13 @@ export function redactRequest(raw: RawRequest, extraNames: readonly string[]): R
 
 const redactCorrelationId = (id: string, rules: Rules): string => cut(redactText(id, rules), MAX_CORRELATION_ID);
 
-function redactPath(path: string, template: string | null, rules: Rules): string {
+function redactPath({ path, template, resembles }: RawRequest, rules: Rules): string {
   const segments = path.split('/');
-  const patterns = template?.split('/');
+  const patterns = (template ?? resembles)?.split('/');
   const isSecret = (segment: string, index: number): boolean =>
-    patterns
-      ? (patterns[index]?.match(/\{[^{}]*\}/g) ?? []).some(rules.isSecretName)
-      : // An unknown path has no names to go by but its own words, as in /reset-token/4f1c.
-        /\d|.{16}/.test(segment) && rules.isSecretName(segments[index - 1] ?? '');
+    (patterns?.[index]?.match(/\{[^{}]*\}/g) ?? []).some(rules.isSecretName) ||
+    // An unknown path may have no names to go by but its own words, as in /reset-token/4f1c.
+    (template === null && /\d|.{16}/.test(segment) && rules.isSecretName(segments[index - 1] ?? ''));
   return redactText(segments.map((segment, index) => (isSecret(segment, index) ? REDACTED : segment)).join('/'), rules);
 }
 
@@ -95,7 +97,7 @@ function redactBody(
   const type = sentType ? cut(redactText(sentType, rules), MAX_BODY_TYPE).toLowerCase() : null;
   if (!head || !type || (headers['content-encoding'] ?? 'identity') !== 'identity') return { type, bytes };
   let content: unknown;
-  if (/[/+]json$/.test(type)) content = redactJson(head.toString(), rules);
+  if (/[/+]json$/.test(type)) content = redactJson(head.toString().replace(/^\ufeff/, ''), rules);
   else if (type === 'application/x-www-form-urlencoded')
     content = redactParameters(head.toString(), MAX_KEPT_BODY, rules);
   return content === undefined ? { type, bytes } : { type, bytes, content };

@@ -1,11 +1,11 @@
-import { findCredential, findDecodedCredential } from './credential';
+import { findCredentials, findDecodedCredentials } from './credential';
 import { decode, hasEscapes } from './decode';
 import { findNamedValues } from './named-values';
 import { type NameTest, secretNames } from './names';
 import { findShapes, fromBase64 } from './shapes';
 import { REDACTED, replaceSpans, type Span, spansOf } from './spans';
 
-/** Text with none of these holds nothing secret but perhaps the credential. */
+/** Text with none of these holds nothing secret but perhaps a credential. */
 const SUSPECT = /[%\\&=:@]|\d{4}[\s+._-]{0,3}\d{4}|[\w+-]{16}|tg|bearer|basic|eyJ|eyA|ewog|-----/i;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const BASE64_RUNS = [/[\w-]{16,}/g, /[a-z\d+/]{16,}/gi];
@@ -14,23 +14,23 @@ const REMEMBERED = 2000;
 
 export interface Rules {
   isSecretName: NameTest;
-  credential: string | null;
+  credentials: readonly string[];
   /** Short texts that were searched before and hold nothing, encoded or not. */
   harmless: Set<string>;
 }
 
-const byExtraNames = new WeakMap<readonly string[], Omit<Rules, 'credential'>>();
+const byExtraNames = new WeakMap<readonly string[], Omit<Rules, 'credentials'>>();
 
-export function rulesFor(extraNames: readonly string[], credential: string | null): Rules {
+export function rulesFor(extraNames: readonly string[], credentials: readonly string[]): Rules {
   let kept = byExtraNames.get(extraNames);
   if (!kept) byExtraNames.set(extraNames, (kept = { isSecretName: secretNames(extraNames), harmless: new Set() }));
-  return { isSecretName: kept.isSecretName, harmless: kept.harmless, credential };
+  return { isSecretName: kept.isSecretName, harmless: kept.harmless, credentials };
 }
 
 /** Replaces each secret where it stands, in whatever encoding, and leaves the rest as it was written. */
 export function redactText(text: string, rules: Rules): string {
   const harmless = rules.harmless.has(text) || !SUSPECT.test(text) || UUID.test(text);
-  const spans = harmless ? findCredential(text, rules.credential) : findSecrets(text, rules, 0);
+  const spans = harmless ? findCredentials(text, rules.credentials) : findSecrets(text, rules, 0);
   if (spans.length > 0) return replaceSpans(text, spans, REDACTED);
   if (!harmless && text.length <= 256 && !hasEscapes(text) && findBase64(text).length === 0) {
     if (rules.harmless.size >= REMEMBERED) rules.harmless.clear();
@@ -47,12 +47,12 @@ function findSecrets(source: string, rules: Rules, layer: number): Span[] {
   const inDecoded = [
     findNamedValues(decoded, rules.isSecretName),
     findBase64(text).filter(hidesSecret),
-    text === source ? [] : [...findShapes(text), ...findDecodedCredential(text, rules.credential)],
+    text === source ? [] : [...findShapes(text), ...findDecodedCredentials(text, rules.credentials)],
   ].flat();
   // The source is searched as well, since what looks like an escape may be the start of a secret.
   return [
     ...findShapes(source),
-    ...findCredential(source, rules.credential),
+    ...findCredentials(source, rules.credentials),
     ...inDecoded.map(([start, end]): Span => [sourceAt(start), sourceAt(end)]),
   ];
 }

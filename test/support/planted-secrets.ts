@@ -12,6 +12,10 @@ export const HARMLESS_NAMES = [
   'secretary',
   'shipping',
   'design',
+  'cardinality',
+  'wildcard',
+  'bypass',
+  'username',
 ];
 
 const SECRET_NAMES = [
