@@ -1,7 +1,9 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import { bearerOf } from '@/lib/redaction/credential';
 import { MAX_KEPT_BODY } from '@/lib/redaction/lengths';
 import type { Arrival } from '@/lib/requests/record-line';
 import { settings } from '@/lib/settings/settings';
+import type { Route } from './router';
 
 const BODY_WAIT_MS = 200;
 
@@ -12,19 +14,14 @@ function header(headers: IncomingHttpHeaders, name: string): string | null {
 
 function credentialOf(headers: IncomingHttpHeaders): string | null {
   const further = settings().key_header;
-  return (
-    header(headers, 'x-api-key') ??
-    (further && header(headers, further.toLowerCase())) ??
-    /^bearer[ \t]+(.+)$/i.exec(headers.authorization ?? '')?.[1] ??
-    null
-  );
+  return header(headers, 'x-api-key') ?? (further && header(headers, further.toLowerCase())) ?? bearerOf(headers);
 }
 
 export function arrivalOf(
   { method = 'GET', headers }: IncomingMessage,
   path: string,
   search: string,
-  template: string | null,
+  route: Route,
   address: string,
 ): Arrival {
   const length = Number(headers['content-length'] ?? 0);
@@ -33,7 +30,8 @@ export function arrivalOf(
     method,
     path,
     search,
-    template,
+    template: route.template,
+    resembles: route.found === 'nothing' ? route.resembles : undefined,
     address,
     headers,
     credential: credentialOf(headers),

@@ -64,3 +64,21 @@ it('lists the methods that a path does take', () => {
     allow: ['GET', 'HEAD', 'POST'],
   });
 });
+
+it('chooses the path before the method, so a template never stands in for a literal', () => {
+  expect(route('POST', '/v1/pet/findByStatus')).toEqual({
+    found: 'path',
+    template: '/v1/pet/findByStatus',
+    allow: ['GET', 'HEAD'],
+  });
+  expect(route('GET', '/v1/pet/7:cancel')).toMatchObject({ found: 'path', allow: ['POST'] });
+});
+
+it.each([
+  ['/v1/tree/a/', '///{path}/'],
+  ['/v1//tree/a/..', '////{path}/'],
+  ['/v1/pet/a%2fb', '///{id}{petId}'],
+  ['/v1/other/a', '///'],
+])('names the parameters that the unknown path %s seems to hold', (sent, resembles) => {
+  expect(route('GET', sent)).toEqual({ found: 'nothing', template: null, resembles });
+});

@@ -4,7 +4,7 @@ import { comparable, normalPath } from './path';
 export type Route =
   | { found: 'operation'; operation: Operation; template: string; path: string }
   | { found: 'path'; template: string; allow: string[] }
-  | { found: 'nothing'; template: null };
+  | { found: 'nothing'; template: null; resembles: string };
 
 export type Router = (method: string, sentPath: string) => Route;
 
@@ -13,10 +13,11 @@ interface Node {
   /** Segments with parameters, as the text around those, the most literal first: `{a}.json` is `['', '.json']`. */
   patterns: { parts: string[]; node: Node }[];
   operations: Map<string, Operation>;
+  /** How the templates write this segment, if it has parameters. */
+  spellings: Set<string>;
 }
 
-const NOTHING: Route = { found: 'nothing', template: null };
-const newNode = (): Node => ({ literals: new Map(), patterns: [], operations: new Map() });
+const newNode = (): Node => ({ literals: new Map(), patterns: [], operations: new Map(), spellings: new Set() });
 
 /**
  * Matches OpenAPI path templates, literal segments first. General routers decode the whole path and read `:` and `*`
@@ -29,22 +30,32 @@ export function createRouter(operations: readonly Operation[]): Router {
 
   return (method, sentPath) => {
     const path = normalPath(sentPath);
-    if (path === null) return NOTHING;
-    const nodes: Node[] = [];
-    collect(root, comparable(path).split('/'), 0, nodes);
+    const node = path === null ? undefined : find(root, comparable(path).split('/'), 0);
+    if (path === null || !node) return nothing(root, sentPath);
     const hasEncodedSlash = /%2f/i.test(path);
     const takes = (operation: Operation): boolean =>
       !hasEncodedSlash || (operation.kind === 'forwarded' && operation.allowEncodedSlashes);
 
-    for (const node of nodes) {
-      const operation = node.operations.get(method) ?? (method === 'HEAD' ? node.operations.get('GET') : undefined);
-      if (operation)
-        return takes(operation) ? { found: 'operation', operation, template: operation.path, path } : NOTHING;
-    }
-    const others = nodes.flatMap((node) => [...node.operations.values()]).filter(takes);
-    const methods = others.flatMap((operation) => (operation.method === 'GET' ? ['GET', 'HEAD'] : operation.method));
-    return others[0] ? { found: 'path', template: others[0].path, allow: [...new Set(methods)] } : NOTHING;
+    const operation = node.operations.get(method) ?? (method === 'HEAD' ? node.operations.get('GET') : undefined);
+    if (operation && takes(operation)) return { found: 'operation', operation, template: operation.path, path };
+    const others = operation ? [] : [...node.operations.values()].filter(takes);
+    if (!others[0]) return nothing(root, sentPath);
+    const methods = others.flatMap((other) => (other.method === 'GET' ? ['GET', 'HEAD'] : other.method));
+    return { found: 'path', template: others[0].path, allow: [...new Set(methods)] };
   };
+}
+
+/** An unknown path is often a known one with a slip, such as a slash at its end, and still holds that one's secrets. */
+function nothing(root: Node, sentPath: string): Route {
+  let node: Node | undefined = root;
+  const resembled = comparable(sentPath)
+    .split('/')
+    .map((segment, index) => {
+      if (segment === '' && index > 0) return '';
+      node = node?.literals.get(segment) ?? node?.patterns.find(({ parts }) => fits(parts, segment))?.node;
+      return node ? [...node.spellings].join('') : '';
+    });
+  return { found: 'nothing', template: null, resembles: resembled.join('/') };
 }
 
 function childFor(parent: Node, segment: string): Node {
@@ -60,17 +71,22 @@ function childFor(parent: Node, segment: string): Node {
     parent.patterns.push((pattern = { parts, node: newNode() }));
     parent.patterns.sort((a, b) => b.parts.join('').length - a.parts.join('').length);
   }
+  pattern.node.spellings.add(segment);
   return pattern.node;
 }
 
-/** Adds the nodes that the segments from `index` on lead to, best first. */
-function collect(node: Node, segments: string[], index: number, found: Node[]): void {
+/**
+ * The best path that the segments from `index` on lead to. The method has no say: an upstream reads `/pet/export` as
+ * its literal path whatever the method, so a template's scope and cost must not stand in for that path's.
+ */
+function find(node: Node, segments: string[], index: number): Node | undefined {
   const segment = segments[index];
-  if (segment === undefined) return void found.push(node);
+  if (segment === undefined) return node.operations.size > 0 ? node : undefined;
   const literal = node.literals.get(segment);
-  if (literal) collect(literal, segments, index + 1, found);
+  let found = literal && find(literal, segments, index + 1);
   for (const pattern of node.patterns)
-    if (fits(pattern.parts, segment)) collect(pattern.node, segments, index + 1, found);
+    found ??= fits(pattern.parts, segment) ? find(pattern.node, segments, index + 1) : undefined;
+  return found;
 }
 
 /** Whether the segment is the parts in order, with at least one character between each two. */

@@ -27,7 +27,7 @@ export function serveV1(
     const mark = url.indexOf('?');
     const path = mark < 0 ? url : url.slice(0, mark);
     const route = router(method, path);
-    const arrival = arrivalOf(incoming, path, mark < 0 ? '' : url.slice(mark + 1), route.template, addressOf(incoming));
+    const arrival = arrivalOf(incoming, path, mark < 0 ? '' : url.slice(mark + 1), route, addressOf(incoming));
 
     const isPreflight = method === 'OPTIONS' && headers['access-control-request-method'] !== undefined;
     const open = route.found === 'operation' && route.operation.kind === 'public' ? route.operation : null;
