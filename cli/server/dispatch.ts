@@ -2,6 +2,7 @@ import type { RequestListener, ServerResponse } from 'node:http';
 import { toNodeHandler } from 'srvx/node';
 import { handleAdminRequest } from '@/lib/api/admin/handle';
 import { serveV1 } from '@/lib/api/pipeline/serve';
+import { v1Target } from '@/lib/api/pipeline/target';
 import type { Ledger } from '@/lib/meter/ledger';
 import { CLIENT_ADDRESS_HEADER, clientAddressReader } from '@/lib/net/client-address';
 import { config } from '@/lib/process/config';
@@ -9,7 +10,6 @@ import { log } from '@/lib/process/log';
 import { operations } from './operations';
 import type { PageHandler } from './pages';
 
-const V1 = /^\/v1(?:[/?]|$)/;
 const ADMIN = /^\/api\/admin(?:[/?]|$)/;
 const PROBE = /^\/(readyz|healthz)(?:\?|$)/;
 
@@ -27,7 +27,11 @@ export function dispatch(ledger: Ledger, pages: Promise<PageHandler>): RequestLi
 
   return (incoming, outgoing) => {
     const url = incoming.url ?? '';
-    if (V1.test(url)) return v1(incoming, outgoing);
+    const target = v1Target(url);
+    if (target !== null) {
+      incoming.url = target;
+      return v1(incoming, outgoing);
+    }
     if (ADMIN.test(url)) return void admin(incoming, outgoing);
     const probe = PROBE.exec(url)?.[1];
     if (probe === 'healthz') return answerProbe(outgoing, true);

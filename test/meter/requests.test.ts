@@ -11,6 +11,7 @@ import { eventually } from '../support/programs';
 import { useServer } from '../support/server';
 import { STORES } from '../support/stores';
 import { useUpstream } from '../support/upstream';
+import { wireCall } from '../support/wire';
 
 describe.each(STORES)('requests and their records on the %s store', (kind) => {
   const api = useServer(kind, { TRUSTED_PROXIES: '127.0.0.1', LOG_LEVEL: 'silent' });
@@ -104,6 +105,21 @@ describe.each(STORES)('requests and their records on the %s store', (kind) => {
       'API_KEY_INVALID',
     );
     expect((await api.call(`${LATEST}?api_key=${secret}`)).body.error.code).toBe('API_KEY_MISSING');
+  });
+
+  it.each([
+    ['/v%31/games', 200],
+    ['http://api.example.com/v1/games?a=b', 200],
+    ['/docs/../v1/games', 404],
+    ['/%2e/v1/games', 404],
+    ['/v%31/../docs', 404],
+    ['/v1\\games', 404],
+  ])('takes %s for a call to /v1, and records its %i', async (target, status) => {
+    const { workspaceId, secret } = await api.customer();
+    const { headers } = await wireCall(api.url(), target, { headers: { 'x-api-key': secret } });
+    expect(await allRecords(api, `workspace_id=${workspaceId}`)).toMatchObject([
+      { id: headers['x-request-id'], status },
+    ]);
   });
 
   it('neither charges nor logs preflights and public calls', async () => {
