@@ -24,6 +24,12 @@ describe.each(STORES)('keys on the %s store', (kind) => {
     expect(JSON.stringify([key, stored, await db().auditEntry.findMany()])).not.toContain(secret);
   });
 
+  it('takes a null in a new key for the default', async () => {
+    const key = { mode: null, scopes: null, daily_limit: null, reset_format: null, secret_sha256: null };
+    const { keyId } = await customer({ plan: 'pro', key });
+    expect(await must('GET', `/keys/${keyId}`)).toMatchObject({ mode: 'live', scopes: ['*'], reset_format: 'unix' });
+  });
+
   it('keeps the reset format of the plan that it was made on', async () => {
     const { workspaceId, keyId } = await customer({ plan: 'free-beta' });
     await must('PATCH', `/workspaces/${workspaceId}`, { plan: 'pro' });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { hashSecret, hintOf, newSecret } from './secret';
+import { hashPresented, hashSecret, hintOf, newSecret } from './secret';
 
 describe('secrets', () => {
   it('have their mode’s prefix and 32 alphanumerics', () => {
@@ -10,6 +10,10 @@ describe('secrets', () => {
 
   it('are hashed as sha256sum does', () => {
     expect(hashSecret('abc')).toBe('ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad');
+  });
+
+  it.each(['utf8', 'latin1'] as const)('are recognised in a header that was sent as %s', (encoding) => {
+    expect(hashPresented(Buffer.from('clé-secrète', encoding).toString('latin1'))).toBe(hashSecret('clé-secrète'));
   });
 
   it.each([

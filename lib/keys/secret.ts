@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { hash, randomInt } from 'node:crypto';
 
 export const KEY_MODES = ['live', 'sandbox'] as const;
@@ -15,6 +16,12 @@ export function newSecret(mode: KeyMode): string {
 /** What is stored in a secret's place: SHA-256 of its UTF-8, in lower-case hex. */
 export function hashSecret(secret: string): string {
   return hash('sha256', secret);
+}
+
+/** The same for a header's value, which holds a character for each byte. Clients send UTF-8 or Latin-1. */
+export function hashPresented(value: string): string {
+  const bytes = /[\x80-\xff]/.test(value) ? Buffer.from(value, 'latin1') : null;
+  return hashSecret(bytes && isUtf8(bytes) ? bytes.toString() : value);
 }
 
 /** `tg_live_…x7Qd`. Of a short secret from another system it shows no more than a quarter. */

@@ -9,6 +9,12 @@ import { call, listOf } from './call';
 const secret = z.string().describe('Shown only in this answer.');
 const adoption = z.object({ secret_sha256: z.unknown().refine((hash) => hash !== undefined) });
 
+/** A new key has nothing to clear, so a null, as many clients send for what they left unset, asks for the default. */
+function withoutNulls(body: unknown): unknown {
+  if (typeof body !== 'object' || body === null || Array.isArray(body)) return body;
+  return Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null));
+}
+
 export const keyCalls = [
   call({
     method: 'POST',
@@ -18,7 +24,10 @@ export const keyCalls = [
     body: adoptedKey.partial({ secret_sha256: true }),
     response: keySchema.extend({ secret: secret.optional() }),
     status: 201,
-    run: (actor, { params, body }) => (adoption.safeParse(body).success ? adoptKey : createKey)(actor, params.id, body),
+    run: (actor, { params, body }) => {
+      const fields = withoutNulls(body);
+      return (adoption.safeParse(fields).success ? adoptKey : createKey)(actor, params.id, fields);
+    },
   }),
   call({
     method: 'GET',

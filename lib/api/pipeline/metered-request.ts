@@ -1,4 +1,4 @@
-import { hashSecret } from '@/lib/keys/secret';
+import { hashPresented } from '@/lib/keys/secret';
 import type { Caller } from '@/lib/meter/caller';
 import { rowsOf } from '@/lib/meter/claim';
 import { toLimitState } from '@/lib/meter/decide';
@@ -33,7 +33,7 @@ export class MeteredRequest implements Entry {
     private readonly budget: RefusalBudget,
   ) {
     const { credential } = call.arrival;
-    this.hash = credential === null ? null : hashSecret(credential);
+    this.hash = credential === null ? null : hashPresented(credential);
   }
 
   rows(caller: Caller | null, at: number): string[] {
