@@ -146,6 +146,13 @@ describe.each(STORES)('limits on the %s store', (kind) => {
       expect([countStatuses(all), await used(api, live)]).toEqual([{ 200: 540, 429: 5 }, 0]);
     });
 
+    it('lets a sandbox client read its usage for nothing, even with no calls left', async () => {
+      const { secret } = await api.customer({ key: { mode: 'sandbox' } });
+      expect((await api.call('/v1/usage', secret)).headers.get('x-ratelimit-remaining')).toBe('60');
+      expect(countStatuses(await many(61, () => api.call(LATEST, secret)))).toEqual({ 200: 60, 429: 1 });
+      expect((await api.call('/v1/usage', secret)).body.limits[0]).toMatchObject({ scope: 'client', remaining: 0 });
+    });
+
     it('limits cost-0 calls without touching the others', async () => {
       const { secret } = await api.customer();
       expect(countStatuses(await many(602, () => api.call('/v1/usage', secret), 50))).toEqual({ 200: 600, 429: 2 });
