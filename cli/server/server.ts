@@ -40,7 +40,12 @@ export async function startServer(pagesFor: (server: Server) => Promise<PageHand
     config().PORT = (server.address() as AddressInfo).port;
     return pagesFor(server);
   });
-  server.on('request', dispatch(ledger, pages)).listen({ port: config().PORT, host: config().HOST, backlog: BACKLOG });
+  const serve = dispatch(ledger, pages);
+  // Left alone, Node would answer an unknown `Expect` itself, with no request ID and no record.
+  server
+    .on('request', serve)
+    .on('checkExpectation', serve)
+    .listen({ port: config().PORT, host: config().HOST, backlog: BACKLOG });
   await Promise.all([pages, ledger.ready()]);
   const stopJobs = startJobs(jobs());
 

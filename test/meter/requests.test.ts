@@ -228,6 +228,13 @@ describe.each(STORES)('requests and their records on the %s store', (kind) => {
     expect(await used(api, secret)).toBe(1);
   });
 
+  it('meters a request with an Expect header that it does not know', async () => {
+    const { secret } = await api.customer();
+    const { status, headers } = await wireCall(api.url(), LATEST, { headers: { 'x-api-key': secret, expect: 'more' } });
+    expect(status).toBe(200);
+    expect(await api.must('GET', `/requests/${headers['x-request-id']}`)).toMatchObject({ counted: 1 });
+  });
+
   it('totals a flood of unknown paths and addresses under one endpoint, and bounds what it stores', async () => {
     const { workspaceId, secret } = await api.customer();
     const answers = await many(
