@@ -10,11 +10,15 @@ test('a checklist leads a new operator to a first call, and the overview then wa
       (await empty.must('POST', '/sign-in-links', { email: 'operator@example.com', role: 'operator' })).url,
     );
     await expect(page.getByText('0 of 6 done')).toBeVisible();
+    await expect(page.getByRole('link', { name: 'Import draws or switch it off' })).toBeVisible();
     await expectAccessible(page);
 
     const { secret } = await empty.customer();
     await page.reload();
     await expect(page.getByText('2 of 6 done')).toBeVisible();
+    await page.getByRole('link', { name: 'Open its dashboard' }).click();
+    await expect(page.getByText(`curl '${empty.url()}/v1/usage'`)).toBeVisible();
+    await page.goto(`${empty.url()}/admin`);
 
     for (let calls = 0; calls < 20; calls++)
       await empty.call('/v1/usage', secret, { headers: { 'x-forwarded-for': '203.0.113.7' } });

@@ -37,7 +37,7 @@ function FeedHealth(): ReactNode {
   const badge = {
     ok: <Badge tone="ok">Fresh</Badge>,
     stale: <Badge tone="warn">{formatCount(games.stale, 'stale game')}</Badge>,
-    unavailable: <Badge tone="danger">Unavailable</Badge>,
+    unavailable: snapshot ? <Badge tone="danger">Unavailable</Badge> : <Badge tone="warn">Empty</Badge>,
   }[status];
   return (
     <Service name="Results feed" href="/admin/feed" badge={badge}>
@@ -46,7 +46,10 @@ function FeedHealth(): ReactNode {
           {formatCount(games.total, 'game')}, last published <Time at={snapshot.published_at} />
         </>
       ) : (
-        'Nothing has been imported, so its operations answer 503.'
+        <>
+          Your docs list it, and your status page calls it unavailable.{' '}
+          <TextLink href="/admin/feed">Import draws or switch it off</TextLink>.
+        </>
       )}
     </Service>
   );

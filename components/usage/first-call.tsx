@@ -11,7 +11,7 @@ import { can } from '@/lib/access/authorize';
 import { listKeys } from '@/lib/keys/key';
 import { publicUrl } from '@/lib/process/config';
 import { curlOf } from '@/lib/requests/curl';
-import { settings } from '@/lib/settings/settings';
+import { examplePath } from '@/lib/upstreams/example-path';
 
 function Step({
   number,
@@ -44,9 +44,10 @@ function Step({
 
 /** Walks a workspace with no traffic to its first key and call. */
 export async function FirstCall({ person, workspaceId }: { person: Person; workspaceId: string }): Promise<ReactNode> {
-  const hasKey = (await listKeys(person, workspaceId, { working: 'true', limit: 1 })).data.length > 0;
+  const [key] = (await listKeys(person, workspaceId, { working: 'true', limit: 1 })).data;
+  const hasKey = key !== undefined;
   const keysPath = can(person, 'keys:write', workspaceId) && `/w/${workspaceId}/keys`;
-  const path = settings().feed_enabled ? '/v1/results/latest' : '/v1/usage';
+  const path = examplePath(key);
   return (
     <Card className="p-5 sm:p-6">
       <h2 className="text-base font-semibold tracking-tight">No requests yet</h2>

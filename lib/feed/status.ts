@@ -15,6 +15,8 @@ export function isStale(game: FeedGame, now = Date.now()): boolean {
   return !newest || now > periodEnd('utc_day', Date.parse(newest.date)) + game.staleAfterHours * HOUR_MS;
 }
 
+export const feedHasResults = (): boolean => settings().feed_enabled && liveFeed().snapshot !== null;
+
 /** From memory. While the store is silent the meter admits nobody, so results are unavailable however fresh. */
 export function feedStatus(): FeedStatus {
   if (!settings().feed_enabled)

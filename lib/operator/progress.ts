@@ -1,6 +1,6 @@
 import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/authorize';
-import { liveFeed } from '@/lib/feed/feed';
+import { feedHasResults } from '@/lib/feed/status';
 import { settings } from '@/lib/settings/settings';
 import { db } from '@/lib/store/store';
 import { upstreams } from '@/lib/upstreams/upstreams';
@@ -18,11 +18,11 @@ export interface Progress {
 
 export async function readProgress(actor: Actor): Promise<Progress> {
   authorize(actor, 'instance:manage');
-  const { provider_name, logo, feed_enabled } = settings();
+  const { provider_name, logo } = settings();
   const workspace = await db().workspace.findFirst({ orderBy: { id: 'asc' }, select: { id: true } });
   return {
     branded: provider_name !== 'Tallygate' || logo !== null,
-    serving: upstreams().length > 0 || (feed_enabled && liveFeed().snapshot !== null),
+    serving: upstreams().length > 0 || feedHasResults(),
     workspaceId: workspace?.id ?? null,
     hasOwner: (await db().membership.findFirst({ select: { role: true } })) !== null,
     hasKey: (await db().apiKey.findFirst({ select: { id: true } })) !== null,

@@ -10,7 +10,7 @@ import { revokeKey, updateKey } from '@/lib/keys/edit-key';
 import { endGrace, rollKey } from '@/lib/keys/roll-key';
 import { askQuotaBack } from '@/lib/messages/ask-quota-back';
 import { publicUrl } from '@/lib/process/config';
-import { settings } from '@/lib/settings/settings';
+import { examplePath } from '@/lib/upstreams/example-path';
 
 function settingsOf(form: FormData): object {
   return {
@@ -25,8 +25,8 @@ function settingsOf(form: FormData): object {
 
 export async function addKey(workspaceId: string, form: FormData): Promise<ActionResult<IssuedSecret>> {
   return runAction(async (actor) => {
-    const { secret, scopes } = await createKey(actor, workspaceId, { ...settingsOf(form), mode: form.get('mode') });
-    const path = settings().feed_enabled && scopes.includes('*') ? '/v1/results/latest' : '/v1/usage';
+    const { secret, ...key } = await createKey(actor, workspaceId, { ...settingsOf(form), mode: form.get('mode') });
+    const path = examplePath(key);
     return { secret, next: 'Try it now:', curl: `curl '${publicUrl()}${path}' \\\n  -H 'X-API-Key: ${secret}'` };
   });
 }
