@@ -24,12 +24,18 @@ test('a session works on any instance, and outlives a store that is down', async
         await page.reload();
         await expect(page.getByText(/unavailable/i).first()).toBeVisible();
         await expect(page).toHaveURL(members);
+        const docs = await fetch(`${other.url()}/docs`);
+        expect([docs.status, await docs.text()]).toEqual([200, expect.stringContaining('The plans cannot be shown')]);
       } finally {
         await recover();
       }
-      await expect.poll(async () => (await page.reload())?.status()).toBe(200);
+      await expect(async () => {
+        await page.getByRole('button', { name: 'Try again' }).click({ timeout: 1000 });
+        await expect(page.getByRole('heading', { name: 'Members', level: 1 })).toBeVisible({ timeout: 10_000 });
+      }).toPass();
       await expect(page).toHaveURL(members);
     }
+    expect(other.output()).not.toMatch(/^(?!.*"err":).*"msg":"INTERNAL_SERVER_ERROR"/m);
 
     const [member] = (await one.must('GET', `/workspaces/${workspaceId}/members`)).data;
     await one.must('DELETE', `/workspaces/${workspaceId}/members/${member.id}`);

@@ -1,20 +1,19 @@
 import type { ReactNode } from 'react';
-import { PlanTable } from '@/components/docs/plan-table';
+import { CurrentPlans } from '@/components/docs/current-plans';
 import { SnippetTabs } from '@/components/docs/snippet-tabs';
 import { Topic } from '@/components/docs/topic';
 import type { SearchParams } from '@/components/ui/href';
 import { PageHeader } from '@/components/ui/page-header';
 import { TextLink } from '@/components/ui/text-link';
 import { firstRequest } from '@/lib/api/docs/snippets';
+import { feedHasResults } from '@/lib/feed/status';
 import { describeLimit } from '@/lib/meter/describe-limit';
-import { allPlans } from '@/lib/plans/plan';
 import { settings } from '@/lib/settings/settings';
 
 export const metadata = { title: 'API docs' };
 
 export default async function DocsPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
-  const { provider_name, feed_enabled, key_header, default_plan, sandbox_client_rate, sandbox_workspace_rate } =
-    settings();
+  const { provider_name, feed_enabled, key_header, sandbox_client_rate, sandbox_workspace_rate } = settings();
   return (
     <>
       <PageHeader title={`${provider_name} API`} description="From a new key to a first answer, in a minute." />
@@ -26,7 +25,7 @@ export default async function DocsPage({ searchParams }: { searchParams: Promise
         </p>
         <SnippetTabs snippets={firstRequest()} path="/docs" params={await searchParams} />
         <p>
-          {feed_enabled && (
+          {feedHasResults() && (
             <>
               With a live key, the answer holds the draws that the <TextLink href="/results">results page</TextLink>{' '}
               shows.{' '}
@@ -77,7 +76,7 @@ export default async function DocsPage({ searchParams }: { searchParams: Promise
       </Topic>
 
       <Topic id="plans" title="Plans">
-        <PlanTable plans={await allPlans()} defaultPlan={default_plan} />
+        <CurrentPlans />
         <p>
           Your dashboard shows the limits of your own workspace, which may be custom ones. Read{' '}
           <TextLink href="/docs/limits">how limits apply</TextLink> and{' '}

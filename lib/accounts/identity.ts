@@ -45,7 +45,11 @@ function connect({ prisma }: Store) {
     secret: secretKey(),
     database: prismaAdapter(prisma, { provider: 'postgresql' }),
     telemetry: { enabled: false },
-    logger: { level: 'error', log: (_level, message) => log.error(message) },
+    logger: {
+      level: 'error',
+      log: (_level, message, ...details: unknown[]) =>
+        log.error({ err: details.find((detail) => detail instanceof Error) }, message),
+    },
     emailAndPassword: { enabled: true, disableSignUp: true, maxPasswordLength: MAX_PASSWORD_LENGTH },
     session: { expiresIn: SESSION_SECONDS, disableSessionRefresh: true, cookieCache: { enabled: false } },
     advanced: {

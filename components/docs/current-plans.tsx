@@ -1,0 +1,16 @@
+import type { ReactNode } from 'react';
+import { Notice } from '@/components/ui/notice';
+import { allPlans } from '@/lib/plans/plan';
+import { log } from '@/lib/process/log';
+import { settings } from '@/lib/settings/settings';
+import { untilStoreIsSilent } from '@/lib/store/mirror';
+import { PlanTable } from './plan-table';
+
+/** The rest of its page comes from memory, and should stay readable while the store is down. */
+export async function CurrentPlans(): Promise<ReactNode> {
+  const plans = await untilStoreIsSilent(allPlans(), () => new Error('The store does not answer.')).catch(
+    (err: unknown) => log.warn({ err }, 'The docs could not list the plans.'),
+  );
+  if (!plans) return <Notice tone="warn" title="The plans cannot be shown just now" />;
+  return <PlanTable plans={plans} defaultPlan={settings().default_plan} />;
+}
