@@ -44,13 +44,15 @@ test('a customer asks about a 429, and support explains it, grants a boost and r
   await expect(page).toHaveURL(`/support/requests/${id}`);
   const window = page.locator('section', { has: page.getByRole('heading', { name: 'What used the window' }) });
   await expect(window.getByRole('listitem')).toHaveText([/Nightly batch\s*5/, /127\.0\.0\.1\s*5/, /\/v1\/games\s*5/]);
+  await expect(page.getByText('Every operation')).toBeVisible();
   await expectAccessible(page);
 
   await page.getByRole('button', { name: 'Grant a boost' }).click();
   await page.getByLabel('Extra requests').fill('100');
   await page.getByLabel('Reason').fill('A runaway batch');
   await page.getByRole('button', { name: 'Grant boost' }).click();
-  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(page.getByRole('dialog')).toContainText('100 more requests for this UTC day');
+  await page.getByRole('button', { name: 'Done' }).click();
   await page.getByRole('button', { name: 'Copy a reply' }).click();
   await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
   const reply = await page.evaluate(() => navigator.clipboard.readText());
@@ -66,6 +68,10 @@ test('a customer asks about a 429, and support explains it, grants a boost and r
   await context.addCookies(customersCookies);
   await page.goto(`/w/${workspaceId}/messages`);
   await expect(page.getByText('Support replied')).toBeVisible();
+  const [thread] = (await api.must('GET', `/workspaces/${workspaceId}/threads`)).data;
+  await api.must('PATCH', `/threads/${thread.id}`, { status: 'closed' });
+  await page.reload();
+  await expect(page.getByText('Answered')).toBeVisible();
   await page.getByRole('link', { name: `429 on GET ${GAMES}` }).click();
   await expect(page.getByRole('list', { name: 'Messages' })).toContainText('had gone to the key “Nightly batch” (5)');
   expect((await page.goto(/^http\S+$/m.exec(reply)![0]))!.status()).toBe(200);

@@ -5,7 +5,7 @@ import { runAction } from '@/app/action';
 import { formNumber, formText } from '@/app/form-values';
 import type { ActionResult } from '@/lib/errors/action-result';
 import { lookUp } from '@/lib/support/look-up';
-import { grantBoost } from '@/lib/workspaces/boosts';
+import { type Boost, grantBoost } from '@/lib/workspaces/boosts';
 import { resultsPath } from './results-path';
 
 export async function search(form: FormData): Promise<ActionResult> {
@@ -21,7 +21,7 @@ export async function search(form: FormData): Promise<ActionResult> {
   });
 }
 
-export async function boost(workspaceId: string, form: FormData): Promise<ActionResult> {
+export async function boost(workspaceId: string, form: FormData): Promise<ActionResult<Boost>> {
   return runAction((actor) =>
     grantBoost(actor, workspaceId, {
       window: formText(form, 'window'),

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { revoke } from '@/app/w/[workspace]/keys/actions';
 import { RevokeKeyDialog } from '@/components/keys/key-dialogs';
+import { BoostGranted } from '@/components/support/boost-granted';
 import { Input, Select } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { formatNumber } from '@/components/ui/format';
@@ -27,6 +28,7 @@ export async function BoostButton({ workspaceId, amount, size }: BoostButtonProp
       description="It adds to the workspace’s limit from the next request until that limit resets. It does not raise a key’s own limit or a rate per minute."
       action={boost.bind(null, workspaceId)}
       submit="Grant boost"
+      result={BoostGranted}
     >
       <Select name="window" label="Limit">
         {boostable.map(({ window, used, limit }) => (

@@ -7,6 +7,7 @@ import { Time } from '@/components/ui/time';
 import type { Key } from '@/lib/keys/key';
 import type { KeyUse } from '@/lib/usage/key-use';
 import { KeyTrend, LastUse } from './key-table';
+import { scopesText } from './scopes-text';
 
 export function KeyFacts({ apiKey: key, use }: { apiKey: Key; use: KeyUse | undefined }): ReactNode {
   return (
@@ -26,7 +27,7 @@ export function KeyFacts({ apiKey: key, use }: { apiKey: Key; use: KeyUse | unde
       <Card>
         <DescriptionList
           items={[
-            { label: 'Scopes', value: key.scopes.includes('*') ? 'Every operation' : key.scopes.join(', ') || 'None' },
+            { label: 'Scopes', value: scopesText(key.scopes) },
             {
               label: 'Daily limit',
               value: key.daily_limit === null ? 'None of its own' : formatNumber(key.daily_limit),

@@ -15,7 +15,9 @@ const TURNS = {
 
 /** The thread's state as `reader` sees it. */
 export function ThreadStatus({ thread, reader }: { thread: Thread; reader: Side }): ReactNode {
-  if (thread.status === 'closed') return <Badge>Closed</Badge>;
+  // Support can reply and close in one step, and a bare "Closed" would hide that there is an answer to read.
+  const answered = reader === 'customer' && thread.awaiting === 'customer';
+  if (thread.status === 'closed') return answered ? <Badge tone="ok">Answered</Badge> : <Badge>Closed</Badge>;
   return thread.awaiting === reader ? (
     <Badge tone="accent">{TURNS[reader].mine}</Badge>
   ) : (

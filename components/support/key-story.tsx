@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { KeyBadges } from '@/components/keys/key-badges';
+import { scopesText } from '@/components/keys/scopes-text';
 import { Card, Section } from '@/components/ui/card';
 import { DescriptionList } from '@/components/ui/description-list';
 import { formatNumber } from '@/components/ui/format';
@@ -45,7 +46,7 @@ export function KeySection({
             },
             { label: 'Secret made', value: <Time at={secret.created_at} /> },
             { label: 'Secret’s end', value: secret.ends_at && <Time at={secret.ends_at} format="second" /> },
-            { label: 'Scopes', value: key.scopes.join(', ') },
+            { label: 'Scopes', value: scopesText(key.scopes) },
             { label: 'Own daily limit', value: key.daily_limit !== null && formatNumber(key.daily_limit) },
             { label: 'Allowed addresses', value: key.allowed_ips.length > 0 && key.allowed_ips.join(', ') },
             { label: 'Expires', value: key.expires_at && <Time at={key.expires_at} /> },

@@ -13,6 +13,7 @@ import { TextLink } from '@/components/ui/text-link';
 import { WindowUseSection } from '@/components/usage/window-use';
 import { WorkspaceBadges } from '@/components/workspaces/workspace-badges';
 import { listThreads } from '@/lib/messages/inbox';
+import { getPlan } from '@/lib/plans/plan';
 import { getEvidence } from '@/lib/support/evidence';
 
 export const metadata = { title: 'Evidence' };
@@ -25,8 +26,8 @@ export default async function EvidencePage({ params }: { params: Promise<{ id: s
   const explorerPath = workspace ? `/w/${workspace.id}/requests` : undefined;
   const owner = workspace && (
     <>
-      A request of <TextLink href={`/w/${workspace.id}`}>{workspace.name}</TextLink>, on the plan {workspace.plan}. Your
-      look at it shows in their activity.
+      A request of <TextLink href={`/w/${workspace.id}`}>{workspace.name}</TextLink>, on the{' '}
+      {(await getPlan(workspace.plan)).name} plan. Your look at it shows in their activity.
     </>
   );
   return (
