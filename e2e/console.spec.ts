@@ -16,8 +16,10 @@ test('an operator creates, edits and deletes a plan', async ({ page, api }) => {
   const slug = unique('team');
   await page.goto('/admin/plans');
   await page.getByRole('button', { name: 'Create plan' }).click();
-  await page.getByLabel('Name', { exact: true }).fill(slug);
+  await page.getByLabel('Name', { exact: true }).fill('Café Team (2)');
+  await expect(page.getByLabel('Slug')).toHaveValue('cafe-team-2');
   await page.getByLabel('Slug').fill('pro');
+  await page.getByLabel('Name', { exact: true }).fill(slug);
   await page.getByRole('button', { name: 'Add limit' }).click();
   const second = page.getByRole('group', { name: 'Limit 2' });
   await second.getByLabel('Requests').fill('20');
@@ -86,6 +88,7 @@ test('an operator changes a workspace’s terms, suspends it and deletes it', as
   await page.getByLabel('Extra requests').fill('50');
   await page.getByLabel('Reason').fill('Trial');
   await page.getByRole('button', { name: 'Grant boost' }).click();
+  await page.getByRole('button', { name: 'Done' }).click();
   await expect(group(page, 'Boosts')).toContainText('50 more for the day');
   await expectAccessible(page);
 

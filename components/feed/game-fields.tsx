@@ -7,7 +7,15 @@ export function GameFields({ game }: { game?: Game }): ReactNode {
   return (
     <div className="grid gap-4 sm:grid-cols-2">
       <Input label="Name" name="name" required defaultValue={game?.name} className="sm:col-span-2" />
-      {!game && <Input label="Slug" name="slug" required hint="Names it in the API, for good." placeholder="lotto-6" />}
+      {!game && (
+        <Input
+          label="Slug"
+          name="slug"
+          required
+          hint="Names it in the API. It cannot be changed."
+          placeholder="lotto-6"
+        />
+      )}
       <Input
         label="Country"
         name="country"

@@ -2,25 +2,14 @@ import type { ReactNode } from 'react';
 import { Checkbox, Input, Select } from '@/components/ui/field';
 import type { Plan } from '@/lib/plans/plan';
 import { LimitRows } from './limit-rows';
+import { NameAndSlug } from './name-and-slug';
 import { ResetFormatOptions } from './reset-format-options';
 
 /** Without a plan, the fields of a new one. */
 export function PlanFields({ plan }: { plan?: Plan }): ReactNode {
   return (
     <>
-      <div className="grid gap-4 sm:auto-cols-fr sm:grid-flow-col">
-        <Input label="Name" name="name" required maxLength={80} defaultValue={plan?.name} />
-        {!plan && (
-          <Input
-            label="Slug"
-            name="slug"
-            required
-            maxLength={64}
-            placeholder="team"
-            hint="Names it in the API, for good."
-          />
-        )}
-      </div>
+      {plan ? <Input label="Name" name="name" required maxLength={80} defaultValue={plan.name} /> : <NameAndSlug />}
       <LimitRows
         name="limits"
         limits={plan?.limits ?? [{ scope: 'workspace', window: 'utc_month', limit: 10_000 }]}

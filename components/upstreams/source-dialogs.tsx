@@ -84,7 +84,7 @@ export function AddUpstream(): ReactNode {
           pattern="[\w\-]+"
           title="Letters, digits, hyphens and underscores"
           placeholder="pets"
-          hint="Also the default scope of its operations."
+          hint="No spaces. Also its operations’ default scope."
         />
         <PrefixField />
       </div>

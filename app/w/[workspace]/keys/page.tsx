@@ -45,7 +45,7 @@ export default async function KeysPage({ params, searchParams }: Props): Promise
     <>
       <PageHeader
         title="API keys"
-        description="Live keys share the workspace’s quota. Sandbox keys get sample data and spend none."
+        description="Live keys share the workspace’s quota. Sandbox keys spend none and never see live data."
         actions={
           mayCreate && (
             <FormDialog
