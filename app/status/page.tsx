@@ -13,6 +13,7 @@ import { countryName, newestDraw } from '@/lib/feed/results';
 import { type FeedStatus, feedStatus, isStale } from '@/lib/feed/status';
 import { settings } from '@/lib/settings/settings';
 import { storeIsSilent } from '@/lib/store/mirror';
+import { upstreams } from '@/lib/upstreams/upstreams';
 
 export const metadata = { title: 'Status' };
 
@@ -29,7 +30,10 @@ function Summary({ status, games }: FeedStatus): ReactNode {
       Calls get 503 and spend no quota. Retry after the time in Retry-After.
     </Notice>
   ) : (
-    <Notice tone="warn" title="Results are unavailable">
+    <Notice
+      tone="warn"
+      title={upstreams().length > 0 ? 'The API is working, but results are unavailable' : 'Results are unavailable'}
+    >
       None have been published yet. Calls for them get 503 and spend no quota.
     </Notice>
   );

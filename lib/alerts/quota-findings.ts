@@ -38,7 +38,7 @@ export async function quotaFindings(workspaceIds: string[]): Promise<Finding[]> 
 
 function toFinding({ workspaceId, keyId, limit, threshold }: Crossing, keyName: string | undefined): Finding {
   const which = `${limit.window === 'utc_day' ? 'daily' : 'monthly'} limit${keyName ? ` of the key “${keyName}”` : ''}`;
-  const use = `${limit.used.toLocaleString('en-US')} of ${describeLimit(limit)} ${limit.used === 1 ? 'is' : 'are'} used.`;
+  const use = `Use reached ${limit.used.toLocaleString('en-US')} of ${describeLimit(limit)}.`;
   const remedy = threshold === 100 ? ` ${limitRemedy(limit).replace('reset_at', 'then')}` : '';
   return {
     workspaceId,

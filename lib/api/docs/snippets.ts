@@ -1,13 +1,11 @@
 import { publicUrl } from '@/lib/process/config';
-import { settings } from '@/lib/settings/settings';
+import { examplePath } from '@/lib/upstreams/example-path';
 
 export const LANGUAGES = { curl: 'curl', typescript: 'TypeScript', python: 'Python' };
 export type Language = keyof typeof LANGUAGES;
 export type Snippets = Record<Language, string>;
 
-function exampleUrl(): string {
-  return publicUrl() + (settings().feed_enabled ? '/v1/results/latest' : '/v1/usage');
-}
+const exampleUrl = (): string => publicUrl() + examplePath();
 
 /** Each snippet runs as it is, with the key in the environment variable API_KEY. */
 export function firstRequest(): Snippets {

@@ -53,7 +53,8 @@ function documentText(): string {
       },
       externalDocs: { description: 'Guides to keys, limits and errors', url: `${publicUrl()}/docs` },
       servers: [{ url: publicUrl() }],
-      tags: tagsOf(entries),
+      // The reference follows this order, and the provider's own API comes first.
+      tags: tagsOf([...forwarded, ...builtIn]),
     }),
     paths: pathsText(entries),
     components: objectText({
