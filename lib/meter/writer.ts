@@ -61,8 +61,8 @@ export class Writer {
       const array = `ARRAY[${ids.map((id) => pg.escapeLiteral(id)).join()}]::text[]`;
       const results = await client.query(`BEGIN; SELECT id, version::float8, tallies FROM ledger_lock(${array})`);
       const [, locked] = results as unknown as [unknown, pg.QueryResult<StoredCounter>];
-      const result = await this.commit(decideOn(locked.rows), client);
-      await client.query('COMMIT');
+      // Sent together, so that the locks are not held for one more round trip.
+      const [result] = await Promise.all([this.commit(decideOn(locked.rows), client), client.query('COMMIT')]);
       return result;
     });
   }

@@ -43,7 +43,13 @@ async function connectPostgres(connectionString: string): Promise<Connections> {
   const poolOf = (options: pg.PoolConfig): pg.Pool =>
     createPool({ connectionString, keepAlive: true, application_name: 'tallygate', ...options });
   const pool = poolOf({ max: 8, connectionTimeoutMillis: 5000, query_timeout: 60_000 });
-  const ledgerPool = poolOf({ max: 1, connectionTimeoutMillis: 2000, query_timeout: 4000, idleTimeoutMillis: 0 });
+  const ledgerPool = poolOf({
+    max: 1,
+    pipeline: true,
+    connectionTimeoutMillis: 2000,
+    query_timeout: 4000,
+    idleTimeoutMillis: 0,
+  });
   const close = async (): Promise<void> => void (await Promise.all([pool.end(), ledgerPool.end()]));
   const version = await pool
     .query<{ server_version_num: string }>('SHOW server_version_num')
