@@ -29,9 +29,14 @@ export class Committer {
 
   constructor(private readonly store: Pick<Store, 'kind' | 'ledgerPool'>) {}
 
+  /** Whether another instance has lately been at the same counters, so that each commit locks them first. */
+  get isContended(): boolean {
+    return performance.now() < this.lockUntil;
+  }
+
   /** Whether `decideAhead` would be of use now. */
   get isWaiting(): boolean {
-    return this.sent !== null && performance.now() >= this.lockUntil;
+    return this.sent !== null && !this.isContended;
   }
 
   /** Uses the wait for one commit to decide the tickets of the next, which must be the next to be passed to `commit`. */
@@ -48,7 +53,7 @@ export class Committer {
     const writer = this.writer ?? (await this.openWriter());
     let ready = this.ahead?.tickets === tickets ? this.ahead : null;
     if (ready) this.ahead = null;
-    let lock = !ready && performance.now() < this.lockUntil;
+    let lock = !ready && this.isContended;
     for (let reload = false; ; lock = true, ready = null) {
       const hashes = ready ? [] : this.unknownHashes(tickets, reload);
       if (hashes.length > 0) await this.callers.load(this.store.ledgerPool, hashes);

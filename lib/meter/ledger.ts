@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { log } from '@/lib/process/log';
 import { metrics } from '@/lib/process/metrics';
 import { storeAnswered } from '@/lib/store/mirror';
@@ -83,8 +83,12 @@ export class Ledger {
     });
   }
 
-  private whileStoreWorks(): void {
+  private tellCommitted(): void {
     for (const entry of this.committed.splice(0)) entry.settle(true);
+  }
+
+  private whileStoreWorks(): void {
+    this.tellCommitted();
     const worthIt = this.queue.size >= Math.max(SMALL_BATCH, this.batch.length) / 2;
     if (worthIt && !this.next && this.committer.isWaiting) this.committer.decideAhead((this.next = this.queue.take()));
   }
@@ -92,16 +96,33 @@ export class Ledger {
   private async run(): Promise<void> {
     this.running = true;
     while ((this.next || this.queue.size > 0) && !this.closed) {
-      // Were all requests in one batch, this process and the store would take turns. With half, both work at once.
-      this.batch = this.next ?? this.queue.take(Math.max(SMALL_BATCH, (this.queue.size + this.committed.length) >> 1));
+      this.batch = this.next ?? this.queue.take(this.batchSize());
       this.next = null;
       const startedAt = performance.now();
       await this.commitAll(this.batch);
       metrics.batchSize.observe(this.batch.length);
       metrics.commitSeconds.observe((performance.now() - startedAt) / 1000);
+      if (this.committer.isContended) await this.serveBeforeLocking();
     }
     this.batch = [];
     this.running = false;
+  }
+
+  /**
+   * Were all requests in one batch, this process and the store would take turns. With half, both work at once. Under
+   * contention, the other instances keep the store busy.
+   */
+  private batchSize(): number {
+    if (this.committer.isContended) return Infinity;
+    return Math.max(SMALL_BATCH, (this.queue.size + this.committed.length) >> 1);
+  }
+
+  /** Work that is done under a lock keeps the other instances waiting, so replies go out and requests come in first. */
+  private async serveBeforeLocking(): Promise<void> {
+    this.tellCommitted();
+    // The first ends this turn of the event loop. The sockets are read in the second.
+    await nextTurn();
+    await nextTurn();
   }
 
   private async commitAll(tickets: Ticket[]): Promise<void> {
