@@ -16,6 +16,7 @@ import {
   SORTS,
   type UsageRow,
 } from './groups';
+import { tallyLoggedAddresses } from './logged-addresses';
 import { withinTotals } from './periods';
 import { ROLLUPS } from './rollups';
 import { type Tallies, type Tally, totalsOf } from './tally';
@@ -102,9 +103,13 @@ async function addressEntries(selection: Selection, listing: Listing): Promise<E
   const { workspaceRef, conditions } = selection;
   const { sort = 'requests', offset = 0, limit, exact } = listing;
   const [days, ...others] = partsOf(selection, 'client_ip');
-  if (workspaceRef === null || !days?.rollup || others.length > 0 || !isMeasure(sort)) {
+  if (!isMeasure(sort)) {
     const tallies: Tallies = new Map();
     const searched_to = await addFromLog(tallies, selection, 'client_ip', { exact });
+    return { entries: ordered(tallies, sort).slice(offset), source: 'records', searched_to };
+  }
+  if (workspaceRef === null || !days?.rollup || others.length > 0) {
+    const { tallies, searched_to } = await tallyLoggedAddresses(selection, sort, offset + limit + 1, { exact });
     return { entries: ordered(tallies, sort).slice(offset), source: 'records', searched_to };
   }
   const whole = { workspaceRef, conditions, from: days.from, until: days.until };

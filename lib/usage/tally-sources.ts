@@ -1,10 +1,10 @@
 import { allOf } from '@/lib/requests/filter-sql';
 import type { Selection } from '@/lib/requests/selection';
-import { type Reach, stretches, timeOfId } from '@/lib/requests/stretches';
+import { type Reach, type Stretch, stretches, timeOfId } from '@/lib/requests/stretches';
 import { invalid } from '@/lib/errors/problem';
 import { Prisma } from '@/lib/store/generated/client';
 import { query } from '@/lib/store/store';
-import type { Grouping } from './groups';
+import type { Grouping, Measure } from './groups';
 import { type Step, STEP_MS } from './periods';
 import { type Rollup, SUMS, totalRows } from './rollups';
 import { addRows, type Tallies, type TallyRow } from './tally';
@@ -36,6 +36,30 @@ export async function addFromRollup(tallies: Tallies, selection: Selection, axis
   addRows(tallies, rows);
 }
 
+/** Each measure over records. */
+export const OF_RECORDS: Record<Measure, Prisma.Sql> = {
+  requests: Prisma.sql`count(*)::float8`,
+  counted: Prisma.sql`sum(counted)::float8`,
+  limited: Prisma.sql`count(*) FILTER (WHERE status = 429)::float8`,
+  errors: Prisma.sql`count(*) FILTER (WHERE status >= 400 AND status <> 429)::float8`,
+};
+
+export function limitGroups(groups: number): void {
+  if (groups > MAX_GROUPS)
+    throw invalid('group_by', 'group_by: these filters match more than 250,000 groups. Choose a shorter range.');
+}
+
+/** Adds the records of one stretch. */
+export async function addMatches(tallies: Tallies, matches: Stretch['matches'], axis: Axis): Promise<void> {
+  const rows = await query<TallyRow>(Prisma.sql`
+    SELECT ${valueOf(axis)} AS value, ${OF_RECORDS.requests} AS requests, ${OF_RECORDS.counted} AS counted,
+           ${OF_RECORDS.limited} AS limited, ${OF_RECORDS.errors} AS errors,
+           max(ms) AS last_ms, array_agg(latency_bucket(latency_ms) % 256) AS latencies
+    FROM (SELECT *, record_ms(id)::float8 AS ms, latency_bucket(latency_ms) / 256 AS band ${matches}) matching GROUP BY 1`);
+  addRows(tallies, rows);
+  limitGroups(tallies.size);
+}
+
 /** Adds a selection's records, newest first. Gives the time at which it stopped short, if it did. */
 export async function addFromLog(
   tallies: Tallies,
@@ -45,16 +69,7 @@ export async function addFromLog(
 ): Promise<string | null> {
   let stoppedAt: string | null = null;
   for await (const { matches, edge } of stretches(selection, reach)) {
-    const rows = await query<TallyRow>(Prisma.sql`
-      SELECT ${valueOf(axis)} AS value, count(*)::float8 AS requests, sum(counted)::float8 AS counted,
-             count(*) FILTER (WHERE status = 429)::float8 AS limited,
-             count(*) FILTER (WHERE status >= 400 AND status <> 429)::float8 AS errors,
-             max(ms) AS last_ms, array_agg(latency_bucket(latency_ms) % 256) AS latencies
-      FROM (SELECT *, record_ms(id)::float8 AS ms, latency_bucket(latency_ms) / 256 AS band ${matches}) matching GROUP BY 1`);
-    addRows(tallies, rows);
-    if (tallies.size > MAX_GROUPS) {
-      throw invalid('group_by', 'group_by: these filters match more than 250,000 groups. Choose a shorter range.');
-    }
+    await addMatches(tallies, matches, axis);
     stoppedAt = edge;
   }
   return stoppedAt && timeOfId(stoppedAt);

@@ -31,26 +31,37 @@ async function rankingCovers({ from, until, conditions }: Selection): Promise<bo
   return current > 0;
 }
 
-/** The live rows of the ranking are read in order; the pending and sandbox ones, which are few, are added to them. */
+/**
+ * The live rows of the ranking are read in order, and `extra` adds up the addresses that have more than such a row.
+ * An address can reach the last place only with half of that place's amount in one mode, so few sandbox rows matter.
+ */
 function fromRanking(
   { workspaceRef, conditions, ...span }: OneWorkspace,
   measure: Prisma.Sql,
   count: number,
 ): Promise<Ranked[]> {
-  const ranking = Prisma.sql`address_rank r WHERE workspace_ref = ${workspaceRef} AND ${allOf(conditions)}`;
+  const ranking = Prisma.sql`address_rank WHERE workspace_ref = ${workspaceRef} AND ${allOf(conditions)}`;
+  const [live, sandbox] = [Prisma.sql`${ranking} AND NOT sandbox`, Prisma.sql`${ranking} AND sandbox`];
+  const lastPlace = (rows: Prisma.Sql): Prisma.Sql =>
+    Prisma.sql`(SELECT ${measure} FROM ${rows} ORDER BY 1 DESC OFFSET ${count - 1} LIMIT 1)`;
+  const amountIn = (rows: Prisma.Sql): Prisma.Sql =>
+    Prisma.sql`coalesce((SELECT ${measure} FROM ${rows} AND client_ip = extra.client_ip), 0)`;
   return query(Prisma.sql`
-    WITH extra AS (
-      SELECT client_ip, sum(${measure}) AS amount FROM (
-        SELECT client_ip, ${measure} FROM ${totalRows(ROLLUPS.dayAddress, span, [workspaceRef])}
-        WHERE pending AND ${allOf(conditions)}
-        UNION ALL SELECT client_ip, ${measure} FROM ${ranking} AND sandbox
+    WITH unfolded AS (
+      SELECT client_ip, sum(${measure}) AS amount FROM ${totalRows(ROLLUPS.dayAddress, span, [workspaceRef])}
+      WHERE pending AND ${allOf(conditions)} GROUP BY 1
+    ), half AS (
+      SELECT (greatest(0, ${lastPlace(live)}, ${lastPlace(sandbox)}) + least(0, (SELECT min(amount) FROM unfolded))) / 2
+    ), extra AS (
+      SELECT client_ip, sum(amount) AS amount FROM (
+        TABLE unfolded
+        UNION ALL SELECT client_ip, 0 FROM ${sandbox} AND ${measure} >= (TABLE half)
+        UNION ALL SELECT client_ip, 0 FROM ${live} AND ${measure} >= (TABLE half) AND client_ip IN (SELECT client_ip FROM ${sandbox})
       ) parts GROUP BY 1
     )
     (SELECT abbrev(client_ip) COLLATE "C" AS value, ${measure} AS amount
-     FROM ${ranking} AND NOT sandbox AND client_ip NOT IN (SELECT client_ip FROM extra) ORDER BY 2 DESC, 1 LIMIT ${count})
-    UNION ALL
-    SELECT abbrev(client_ip), amount + coalesce((SELECT ${measure} FROM ${ranking} AND NOT sandbox AND r.client_ip = extra.client_ip), 0)
-    FROM extra
+     FROM ${live} AND client_ip NOT IN (SELECT client_ip FROM extra) ORDER BY 2 DESC, 1 LIMIT ${count})
+    UNION ALL SELECT abbrev(client_ip), amount + ${amountIn(live)} + ${amountIn(sandbox)} FROM extra
     ORDER BY 2 DESC, 1 LIMIT ${count}`);
 }
 

@@ -94,15 +94,22 @@ describe.each(STORES)('totals on the %s store', (kind) => {
 
     it.each(['requests', 'errors'] as const)('pages through the addresses with the most %s', async (sort) => {
       const whole = await groupUsage(TALLYGATE, 'ws_1', { group_by: 'client_ip', sort, min_latency_ms: 0 });
-      const paged: UsageRow[] = [];
-      for (let cursor: string | null = ''; cursor !== null;) {
-        const page = await groupUsage(TALLYGATE, 'ws_1', { group_by: 'client_ip', sort, limit: 7, cursor });
-        expect(page.source).toBe('totals');
-        paged.push(...page.data);
-        cursor = page.next_cursor;
+      for (const [source, filter] of Object.entries({ totals: {}, records: { min_latency_ms: 0 } })) {
+        const paged: UsageRow[] = [];
+        for (let cursor: string | null = ''; cursor !== null;) {
+          const page = await groupUsage(TALLYGATE, 'ws_1', {
+            ...filter,
+            group_by: 'client_ip',
+            sort,
+            limit: 2,
+            cursor,
+          });
+          expect(page.source).toBe(source);
+          paged.push(...page.data);
+          cursor = page.next_cursor;
+        }
+        expect(paged).toEqual(whole.data);
       }
-      expect(whole.source).toBe('records');
-      expect(paged).toEqual(whole.data);
     });
 
     it('gives each key its last use and 30 days', async () => {
