@@ -1,3 +1,4 @@
+import { DAY_MS } from '@/lib/time/calendar';
 import type { Limit, LimitSource, LimitState } from './limit';
 import { freesAt, type Tally, usedIn, type Window } from './tally';
 
@@ -63,6 +64,15 @@ export function remainingOf({ limit, used }: Reading): number {
   return Math.max(0, limit.limit - used);
 }
 
+/** Nearly every reset is one of a few midnights, and formatting a date is slow beside the rest. */
+const midnights = new Map<number, string>();
+
+export function isoReset(resetAt: number): string {
+  const text = midnights.get(resetAt) ?? new Date(resetAt).toISOString();
+  if (resetAt % DAY_MS === 0) midnights.set(resetAt, text);
+  return text;
+}
+
 export function toLimitState(reading: Reading): LimitState {
   const { scope, window, seconds, limit, source } = reading.limit;
   return {
@@ -72,7 +82,7 @@ export function toLimitState(reading: Reading): LimitState {
     limit,
     used: reading.used,
     remaining: remainingOf(reading),
-    reset_at: new Date(reading.resetAt).toISOString(),
+    reset_at: isoReset(reading.resetAt),
     source,
   };
 }

@@ -1,5 +1,5 @@
-import { DAY_MS, periodEnd, periodStart } from '@/lib/time/calendar';
-import { type Reading, remainingOf } from './decide';
+import { periodEnd, periodStart } from '@/lib/time/calendar';
+import { isoReset, type Reading, remainingOf } from './decide';
 import { limitName, type ResetFormat } from './limit';
 import type { Standing } from './reserve';
 
@@ -68,14 +68,8 @@ export function rateLimitHeaders(standing: Standing, format: ResetFormat): strin
   return headers;
 }
 
-/** Nearly every reset is one of two midnights, and formatting a date is slow beside the rest. */
-const midnights = new Map<number, string>();
-
 function resetTime({ resetAt }: Reading, format: ResetFormat): string {
-  if (format === 'unix') return `${Math.ceil(resetAt / 1000)}`;
-  const text = midnights.get(resetAt) ?? new Date(resetAt).toISOString();
-  if (resetAt % DAY_MS === 0) midnights.set(resetAt, text);
-  return text;
+  return format === 'unix' ? `${Math.ceil(resetAt / 1000)}` : isoReset(resetAt);
 }
 
 function policy({ limit }: Reading, at: number): string {

@@ -1,5 +1,6 @@
 import type { Actor } from '@/lib/access/actor';
 import { validate } from '@/lib/errors/validate';
+import { giveWay } from '@/lib/process/give-way';
 import { db } from '@/lib/store/store';
 import { csvResponse } from '@/lib/tables/csv-out';
 import { isoDay } from '@/lib/time/calendar';
@@ -11,7 +12,7 @@ import { findRows } from './search';
 import { readableWorkspace, select, type Selection } from './selection';
 
 /** Small, because turning a batch into text holds the event loop that the meter runs on. */
-const BATCH = 250;
+const BATCH = 125;
 
 type ExportRow = RequestRecord & { key_name: string | undefined };
 
@@ -50,8 +51,11 @@ async function* exportRows(actor: Actor, workspaceId: string, selection: Selecti
   const names = new Map<string | null, string>(keys.map(({ id, name }) => [id, name]));
   let before: string | undefined;
   for (let sent = 0; sent < MAX_EXPORT_ROWS; sent += BATCH) {
+    const startedAt = performance.now();
     const { rows } = await findRows(selection, { limit: BATCH, before, exact: true });
-    for (const record of await disclose(actor, rows)) yield { ...record, key_name: names.get(record.key_id) };
+    const records = await disclose(actor, rows);
+    await giveWay(startedAt);
+    for (const record of records) yield Object.assign(record, { key_name: names.get(record.key_id) });
     if (rows.length < BATCH) return;
     before = rows.at(-1)?.id;
   }

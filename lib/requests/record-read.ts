@@ -24,6 +24,12 @@ export async function toRecords(rows: readonly StoredRecord[]): Promise<RequestR
   return rows.map((row) => toRecord(row, byRef.get(row.secretRef)));
 }
 
+function byName(flat: string[]): Record<string, string> {
+  const headers: Record<string, string> = {};
+  for (let at = 0; at < flat.length; at += 2) headers[(flat[at] as string).toLowerCase()] = flat[at + 1] as string;
+  return headers;
+}
+
 function toRecord(row: StoredRecord, owner: Owner | undefined): RequestRecord {
   const at = parseInt(row.id.slice(0, 8) + row.id.slice(9, 13), 16);
   const { standing, ...detail } = unpackDetail(row.detail, at);
@@ -54,9 +60,7 @@ function toRecord(row: StoredRecord, owner: Owner | undefined): RequestRecord {
     client_ip: row.clientIp,
     user_agent: detail.userAgent,
     request_headers: detail.headers,
-    response_headers: Object.fromEntries(
-      sent.flatMap((name, index) => (index % 2 ? [] : [[name.toLowerCase(), sent[index + 1] ?? '']])),
-    ),
+    response_headers: byName(sent),
     request_body: detail.body,
     response_bytes: detail.responseBytes,
     ...(detail.cause !== null && { cause: detail.cause }),

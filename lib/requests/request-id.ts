@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { decodeTime, encodeTime, ulidToUUID, uuidToULID } from 'ulid';
+import { decodeTime, encodeTime, ulidToUUID } from 'ulid';
 
 /** A request's ID, the same 128 bits as the log stores them, and the time in them. */
 export interface RequestId {
@@ -35,8 +35,12 @@ export function parseRequestId(text: string): RequestId | null {
   return ulid ? { id: `req_${ulid}`, uuid: ulidToUUID(ulid).toLowerCase(), at: decodeTime(ulid) } : null;
 }
 
+/** In three parts that each fit a number. The library's own conversion took a fifth of an export's time. */
 export function requestIdOf(uuid: string): string {
-  return `req_${uuidToULID(uuid)}`;
+  const digits = uuid.replaceAll('-', '');
+  const part = (from: number, to: number, length: number): string =>
+    encodeTime(parseInt(digits.slice(from, to), 16), length);
+  return `req_${part(0, 12, 10)}${part(12, 22, 8)}${part(22, 32, 8)}`;
 }
 
 /** The lowest stored id of a millisecond, for turning a range of time into a range of ids. */

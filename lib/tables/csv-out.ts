@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { type Options, stringify } from 'csv-stringify/sync';
 
-const ROWS_PER_CHUNK = 250;
+const ROWS_PER_CHUNK = 125;
 
 /** Some spreadsheets also split cells at semicolons and tabs, which would let a formula start inside our text. */
 const FORMAT: Options = {
