@@ -6,7 +6,8 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from '@playwright/test';
 import { startTallygate } from '../support/tallygate';
 
-const scratch = mkdtempSync(join(tmpdir(), 'tallygate-package-'));
+let scratch: string;
+test.beforeAll(() => void (scratch = mkdtempSync(join(tmpdir(), 'tallygate-package-'))));
 test.afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 /** The tarball, or with `INSTALL_FROM=git` the last commit. */
