@@ -24,6 +24,14 @@ export async function openDatabase(folder: string): Promise<PGlite> {
   return database;
 }
 
+/** The reply to messages of PostgreSQL's protocol. `execProtocolRaw` would also parse it, and keep every row for good. */
+export async function exchange(database: PGlite, messages: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
+  const pieces: Uint8Array[] = [];
+  // A piece is a view of PostgreSQL's own buffer, which the next one overwrites.
+  await database.execProtocolRawStream(messages, { onRawData: (piece) => void pieces.push(piece.slice()) });
+  return new Uint8Array(Buffer.concat(pieces));
+}
+
 /** A half-made database never opens, so it gets its name only when it is whole and on the disk. */
 async function createDatabase(folder: string): Promise<void> {
   const draft = `${folder}.new`;

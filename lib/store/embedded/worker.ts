@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
-import { openDatabase } from './database';
+import { exchange, openDatabase } from './database';
 
 export type ToWorker = 'reset' | 'close' | { connection: number; bytes: Uint8Array };
 export type FromWorker = 'ready' | { connection: number; bytes: Uint8Array };
@@ -26,7 +26,7 @@ async function handle(message: ToWorker): Promise<void> {
     await database.close();
     port.close();
   } else {
-    const bytes = (await database.execProtocolRaw(message.bytes)).slice();
+    const bytes = await exchange(database, message.bytes);
     const reply = Buffer.from(bytes.buffer);
     if (BEYOND_REPAIR.some((severity) => reply.includes(severity))) {
       throw new Error(/\0M([^\0]*)/.exec(reply.toString())?.[1]);
