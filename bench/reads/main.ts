@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Option, program } from 'commander';
 import { z } from 'zod';
 import { stopAll } from '@/bench/processes';
+import { timed } from '@/bench/timing';
 import '@/lib/settings/settings';
 import { watchMirrors } from '@/lib/store/mirror';
 import { openStore } from '@/lib/store/open';
@@ -50,11 +51,8 @@ async function loadAndTime(records: number) {
   await (
     await watchMirrors()
   )();
-  const started = performance.now();
-  await load(records, options.workspaces);
-  console.error(
-    `\rLoaded ${records.toLocaleString('en-US')} records in ${Math.round((performance.now() - started) / 1000)} s`,
-  );
+  const loadMs = await timed(() => load(records, options.workspaces));
+  console.error(`\rLoaded ${records.toLocaleString('en-US')} records in ${Math.round(loadMs / 1000)} s`);
   const result = { where, timings: await timeReads(records === options.records), bytes: await bytesPerRecord(records) };
   await store().close();
   return result;

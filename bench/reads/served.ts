@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { wrk } from '@/bench/meter/wrk';
 import { startProduct } from '@/bench/processes';
-import { medianTime } from '@/bench/timing';
+import { medianTime, timed } from '@/bench/timing';
 import { DAY_MS, isoDay } from '@/lib/time/calendar';
 import { ADMIN_TOKEN } from '@/test/support/client';
 import { daily, LATEST, publishDraw } from '@/test/support/metering';
@@ -92,10 +92,9 @@ export async function timeServed(settings: Record<string, string>) {
     console.log(`| ${path.replace(id, '{id}')} | ${Math.round(ms)} | ${Math.round(bytes / 1024) || ''} |`);
   }
 
-  const startedAt = performance.now();
-  console.log(
-    `\nExport: ${(await exportRows()).toLocaleString('en-US')} rows in ${Math.round((performance.now() - startedAt) / 1000)} s`,
-  );
+  let rows = 0;
+  const exportMs = await timed(async () => (rows = await exportRows()));
+  console.log(`\nExport: ${rows.toLocaleString('en-US')} rows in ${Math.round(exportMs / 1000)} s`);
 
   const { secret } = await api.customer({ plan: 'legacy', limits: [daily(1e9), daily(1e9, 'api_key')] });
   const load = { urls: [api.url() + LATEST], keys: [secret], connections: 64 };

@@ -23,6 +23,8 @@ const KEPT_HEADERS = new Set([
 /** Only their presence is kept, which tells how a caller tried to authenticate. */
 const CREDENTIAL_HEADERS = new Set(['authorization', 'x-api-key', 'cookie', 'proxy-authorization']);
 
+const UTF8 = new TextDecoder();
+
 export interface RawRequest {
   /** As sent, undecoded. */
   path: string;
@@ -97,7 +99,7 @@ function redactBody(
   const type = sentType ? cut(redactText(sentType, rules), MAX_BODY_TYPE).toLowerCase() : null;
   if (!head || !type || (headers['content-encoding'] ?? 'identity') !== 'identity') return { type, bytes };
   let content: unknown;
-  if (/[/+]json$/.test(type)) content = redactJson(head.toString().replace(/^\ufeff/, ''), rules);
+  if (/[/+]json$/.test(type)) content = redactJson(UTF8.decode(head), rules);
   else if (type === 'application/x-www-form-urlencoded')
     content = redactParameters(head.toString(), MAX_KEPT_BODY, rules);
   return content === undefined ? { type, bytes } : { type, bytes, content };
