@@ -1,17 +1,17 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { isProblem, Problem } from '@/lib/platform/errors/problem';
+import { Context } from '@/lib/platform/process/context';
 import { shared } from '@/lib/platform/process/shared';
 
-const listeners = shared('log-failure-listeners', () => new AsyncLocalStorage<() => void>());
+const listeners = shared('log-failure-listeners', () => new Context<() => void>());
 
 /** Runs `work`, and calls `notice` whenever a part of it finds that the log cannot be read. */
-export function noticingLogFailure<T>(work: () => T, notice: () => void): T {
+export function noticingLogFailure<T>(work: () => Promise<T>, notice: () => void): Promise<T> {
   return listeners.run(notice, work);
 }
 
 /** Next hides a server error's message from the browser, but hands the error page its digest. */
 export function logUnavailable(): Problem {
-  listeners.getStore()?.();
+  listeners.current?.();
   return Object.assign(new Problem('LOG_UNAVAILABLE'), { digest: 'LOG_UNAVAILABLE' });
 }
 

@@ -1,5 +1,5 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Pool, PoolClient } from 'pg';
+import { Context } from '@/lib/platform/process/context';
 import { shared, slot } from '@/lib/platform/process/shared';
 import { readInTurn } from '@/lib/platform/process/time-share';
 import type { Prisma, PrismaClient } from './generated/client';
@@ -30,27 +30,25 @@ interface OpenTransaction {
   afterCommit: Set<() => Promise<void>>;
 }
 
-const transactions = shared('transactions', () => new AsyncLocalStorage<OpenTransaction>());
+const transactions = shared('transactions', () => new Context<OpenTransaction>());
 
 /** Inside `transaction` this is that transaction's client: the outer one would wait for ever on the embedded store. */
 export function db(): Prisma.TransactionClient {
-  return transactions.getStore()?.client ?? store().prisma;
+  return transactions.current?.client ?? store().prisma;
 }
 
 /** Everything that `work` does through `db`, `query` and `execute` commits together. A nested call joins the outer one. */
 export async function transaction<T>(work: () => Promise<T>): Promise<T> {
-  if (transactions.getStore()) return work();
+  if (transactions.current) return work();
   const afterCommit = new Set<() => Promise<void>>();
-  const result = await store().prisma.$transaction((client) =>
-    transactions.run({ client, afterCommit }, async () => await work()),
-  );
+  const result = await store().prisma.$transaction((client) => transactions.run({ client, afterCommit }, work));
   for (const step of afterCommit) await step();
   return result;
 }
 
 /** Runs `step` once the open transaction has committed, and before `transaction` returns. */
 export function afterCommit(step: () => Promise<void>): void {
-  const open = transactions.getStore();
+  const open = transactions.current;
   if (!open) throw new Error('afterCommit needs an open transaction.');
   open.afterCommit.add(step);
 }
@@ -58,7 +56,7 @@ export function afterCommit(step: () => Promise<void>): void {
 /** Rows of a statement built with `Prisma.sql`. Cast counts and sums to `float8`, or they arrive as BigInt. */
 export function query<Row>(statement: Prisma.Sql): Promise<Row[]> {
   const read = (): Promise<Row[]> => db().$queryRawUnsafe<Row[]>(statement.text, ...statement.values);
-  return transactions.getStore() ? read() : readInTurn(read);
+  return transactions.current ? read() : readInTurn(read);
 }
 
 /** The number of rows that a statement changed. */

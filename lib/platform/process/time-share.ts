@@ -1,4 +1,4 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
+import { Context } from './context';
 import { shared } from './shared';
 
 // Pages and management calls share a thread, the cores and perhaps one connection with the meter. They work in short
@@ -28,7 +28,7 @@ interface Visit {
 }
 
 const state = shared('time-share', () => ({
-  current: new AsyncLocalStorage<Visit>(),
+  visit: new Context<Visit>(),
   working: new Set<Visit>(),
   /** In the order in which people get their next turn. */
   waiting: new Map<string, Visit[]>(),
@@ -86,7 +86,7 @@ export async function inTurns(who: string, work: () => Promise<unknown>): Promis
   const visit: Visit = { who, turnEndsAt: 0, reading: 0, next: null, begin: () => undefined };
   await turnFor(visit, 'push');
   try {
-    await state.current.run(visit, work);
+    await state.visit.run(visit, work);
   } finally {
     visit.turnEndsAt = 0;
     handOutTurns();
@@ -96,7 +96,7 @@ export async function inTurns(who: string, work: () => Promise<unknown>): Promis
 
 /** A read that may be heavy. Inside `inTurns` it waits for a turn, so it must not hold a lock or a connection. */
 export async function readInTurn<T>(read: () => Promise<T>): Promise<T> {
-  const visit = state.current.getStore();
+  const visit = state.visit.current;
   if (!visit) return read();
   if (performance.now() >= visit.turnEndsAt) await turnFor(visit, 'unshift');
   visit.reading++;
