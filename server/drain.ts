@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { createServer, type Server, type ServerOptions, ServerResponse } from 'node:http';
-import { Server as NetServer } from 'node:net';
+import { createServer, type Server, ServerResponse } from 'node:http';
+import { Server as NetServer, type Socket } from 'node:net';
+import { IdleConnections } from './idle-connections';
 
 /** Within the 30 seconds that process managers commonly allow, and long enough for nearly any request. */
 const DRAIN_MS = 20_000;
@@ -13,15 +14,27 @@ interface Drainable {
   drain(beforeCutting: () => void): Promise<void>;
 }
 
-export function drainableServer(options: ServerOptions, limitMs = DRAIN_MS): Drainable {
+export function drainableServer(keepAliveMs: number, limitMs = DRAIN_MS): Drainable {
   let draining = false;
   class Response extends ServerResponse {
+    /** What Node says in the Keep-Alive header. */
+    declare _keepAliveTimeout: number;
     override writeHead(...head: unknown[]): this {
       if (draining) this.shouldKeepAlive = false;
+      this._keepAliveTimeout = keepAliveMs;
       return super.writeHead(...(head as Parameters<ServerResponse['writeHead']>));
     }
+    override assignSocket(socket: Socket): void {
+      connections.note(socket, 'busy');
+      super.assignSocket(socket);
+    }
+    override detachSocket(socket: Socket): void {
+      connections.note(socket, 'idle');
+      super.detachSocket(socket);
+    }
   }
-  const server = createServer({ ...options, ServerResponse: Response as typeof ServerResponse });
+  const server = createServer({ ServerResponse: Response as typeof ServerResponse });
+  const connections = new IdleConnections(server, keepAliveMs);
 
   async function drain(beforeCutting: () => void): Promise<void> {
     draining = true;

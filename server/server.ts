@@ -7,6 +7,7 @@ import { Meter } from '@/lib/metering/meter/meter';
 import { keepingNoKeys } from '@/lib/customers/free-text/write-filter';
 import { startShipping } from '@/lib/log/shipping/start';
 import { config } from '@/lib/platform/process/config';
+import { restForeignStorages } from '@/lib/platform/process/context';
 import { log } from '@/lib/platform/process/log';
 import { secretKey } from '@/lib/platform/process/secret-key';
 import { startJobs } from '@/lib/platform/database/jobs';
@@ -36,6 +37,7 @@ export interface RunningServer {
 /** Opens the configured store and serves everything on one port. */
 export async function startServer(pagesFor: (server: Server) => Promise<PageHandler>): Promise<RunningServer> {
   tuneMemory();
+  restForeignStorages();
   installModules();
   log.level = config().LOG_LEVEL;
   setStore(keepingNoKeys(await openStore(config())));
@@ -47,7 +49,7 @@ export async function startServer(pagesFor: (server: Server) => Promise<PageHand
   const capacity = capacityOf(openFilesLimit());
   const inFlight = new InFlight(capacity.calls);
 
-  const { server, drain } = drainableServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  const { server, drain } = drainableServer(KEEP_ALIVE_MS);
   server.maxConnections = capacity.connections;
   const pages = once(server, 'listening').then(() => {
     config().PORT = (server.address() as AddressInfo).port;

@@ -6,5 +6,8 @@ export function tuneMemory(): void {
   // where dead ones keep their sockets' objects alive: a tenth of the throughput.
   setFlagsFromString('--no-allocation-site-pretenuring');
   // On a machine with much memory, V8 lets the heap reach four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--heap-growing-percent=50');
+  // Little survives a young collection, so waking helper threads for it takes longer than they save.
+  setFlagsFromString('--no-parallel-scavenge');
+  setFlagsFromString('--no-minor-gc-task');
 }

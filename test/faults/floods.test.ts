@@ -87,7 +87,7 @@ describe('an instance', () => {
     await withUpstream();
     const customer = await api.customer();
     const [meter, inFlight] = [new Meter(store()), new InFlight(100)];
-    const { server, drain } = drainableServer({}, 50);
+    const { server, drain } = drainableServer(5000, 50);
     const url = `http://127.0.0.1:${await listen(server.on('request', serveApi(meter, inFlight, operations, clientAddressReader([]))))}`;
     upstream.handler = ({ url }, response) => void (url!.includes('begun') && response.write('a'));
     const calls = ['', '?begun'].map((search) =>

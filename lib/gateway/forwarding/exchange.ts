@@ -8,6 +8,7 @@ import { interrupted, Outcome, unheard } from '@/lib/metering/meter/outcome';
 import { NO_STATUS } from '@/lib/metering/records/request-record';
 import { ERRORS, UPSTREAM_BROKE_OFF } from '@/lib/platform/errors/catalogue';
 import type { Failure } from '@/lib/platform/errors/problem-body';
+import { Deadline } from '@/lib/platform/time/deadline';
 import { isStaleConnection } from './connections';
 import { Relay } from './relay';
 import { readableEncodings } from './report/usage-reader';
@@ -43,7 +44,7 @@ function onCallerGone({ incoming, outgoing }: ForwardedCall, gone: () => void): 
 /** One call to an upstream, from its first byte out to its last byte back. However that ends, it closes the request. */
 export class Exchange implements Dispatcher.DispatchHandler, BodyWatcher {
   private readonly startedAt = performance.now();
-  private timer: NodeJS.Timeout | undefined;
+  private deadline: Deadline | undefined;
   private controller: Dispatcher.DispatchController | undefined;
   private relay: Relay | undefined;
   private stream: Transform | undefined;
@@ -86,7 +87,7 @@ export class Exchange implements Dispatcher.DispatchHandler, BodyWatcher {
       if (IDEMPOTENT.has(method)) pool = target.connections.fresh;
     } else if (IDEMPOTENT.has(method)) this.repeatable = request;
 
-    this.timer = setTimeout(() => this.timeOut(), target.upstream.timeoutMs);
+    this.deadline = new Deadline(target.upstream.timeoutMs, () => this.timeOut());
     onCallerGone(call, () => this.hangUp());
     pool.dispatch(request, this);
   }
@@ -94,7 +95,7 @@ export class Exchange implements Dispatcher.DispatchHandler, BodyWatcher {
   admit(chunk: Buffer): boolean {
     const { maxBodyBytes } = this.target.upstream;
     // A long upload is not the upstream's delay.
-    if (!this.relay) this.timer?.refresh();
+    if (!this.relay) this.deadline?.refresh();
     if ((this.bodyBytes += chunk.length) > maxBodyBytes)
       this.fail(bodyTooLarge(maxBodyBytes), `The request body passed ${maxBodyBytes} bytes.`);
     const override = this.findOverride?.(chunk);
@@ -111,7 +112,7 @@ export class Exchange implements Dispatcher.DispatchHandler, BodyWatcher {
   onResponseStart(controller: Dispatcher.DispatchController, status: number, headers: UpstreamHeaders): void {
     this.repeatable = undefined;
     if (status < 200) return;
-    if (!this.callerGone) clearTimeout(this.timer);
+    if (!this.callerGone) this.deadline?.cancel();
     const relay = (this.relay = new Relay(this.forwarding, controller, status, headers, this.elapsed()));
     if (this.callerGone) relay.discardRest();
     if (!relay.hasBody) this.onResponseEnd();
@@ -123,7 +124,7 @@ export class Exchange implements Dispatcher.DispatchHandler, BodyWatcher {
 
   onResponseEnd(): void {
     this.over = true;
-    clearTimeout(this.timer);
+    this.deadline?.cancel();
     this.relay?.end(true);
   }
 
@@ -159,8 +160,8 @@ export class Exchange implements Dispatcher.DispatchHandler, BodyWatcher {
     const awaitsReport =
       this.relay?.awaitsReport ?? (this.weights !== null && this.sent && this.call.incoming.complete);
     if (!awaitsReport || this.call.isInterrupted()) return this.abandon();
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.abandon(), REPORT_WAIT_MS);
+    this.deadline?.cancel();
+    this.deadline = new Deadline(REPORT_WAIT_MS, () => this.abandon());
     this.repeatable = undefined;
     this.relay?.discardRest();
   }
@@ -181,7 +182,7 @@ export class Exchange implements Dispatcher.DispatchHandler, BodyWatcher {
   private stop(): boolean {
     if (this.over) return false;
     this.over = true;
-    clearTimeout(this.timer);
+    this.deadline?.cancel();
     this.controller?.abort(STOPPED);
     this.stream?.destroy();
     return true;
