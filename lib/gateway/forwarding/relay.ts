@@ -1,6 +1,7 @@
 import type { Dispatcher } from 'undici';
 import type { ForwardedCall } from '@/lib/gateway/routing/operation';
 import { Outcome, unheard } from '@/lib/metering/meter/outcome';
+import { endResponse } from '@/lib/platform/net/end-response';
 import { readCostHeader } from './report/cost-header';
 import { UsageReader } from './report/usage-reader';
 import { responseHeaders, type UpstreamHeaders } from './response-headers';
@@ -117,8 +118,8 @@ export class Relay {
     if (!this.begun) this.writeHead(ours, whole && this.hasBody ? `${this.bytes}` : this.length);
     const rest = this.held.length > 1 ? Buffer.concat(this.held) : this.held[0];
     // As a string, a small body goes out in one piece with the head, which is cheaper.
-    if (whole && rest && rest.length <= SMALL_BYTES) return void outgoing.end(rest.toString('latin1'), 'latin1');
-    if (whole) return void outgoing.end(rest);
+    if (whole && rest && rest.length <= SMALL_BYTES) return endResponse(outgoing, rest.toString('latin1'), 'latin1');
+    if (whole) return endResponse(outgoing, rest);
 
     // The connection is closed after what has come, so that the caller cannot take a part for the whole.
     if (rest) outgoing.write(rest);

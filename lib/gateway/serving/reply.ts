@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import type { Handler, HandlerRequest, PublicHandler } from '@/lib/gateway/routing/operation';
 import { isProblem } from '@/lib/platform/errors/problem';
+import { endResponse } from '@/lib/platform/net/end-response';
 import { log } from '@/lib/platform/process/log';
 import { failureReply, type Reply } from '@/lib/metering/meter/response';
 
@@ -36,5 +37,5 @@ export function handlerReply(handler: Handler, request: HandlerRequest, requestI
 /** Adds the reply's own headers to `ours`. */
 export function send(outgoing: ServerResponse, ours: string[], { status, headers, body }: Reply): void {
   for (const part of headers) ours.push(part);
-  outgoing.writeHead(status, ours).end(body);
+  endResponse(outgoing.writeHead(status, ours), body);
 }
