@@ -1,9 +1,14 @@
 import { buildConnector, Client, type Dispatcher } from 'undici';
 import { passOverContinues } from './unasked-continue';
 
+interface Connection {
+  client: Client;
+  busy: boolean;
+}
+
 /** Keeps its idle connections on a stack. undici's own pool walks past every busy one, of which streams hold thousands. */
 class Pool {
-  private readonly idle: Client[] = [];
+  private readonly idle: Connection[] = [];
 
   constructor(
     private readonly origin: string,
@@ -11,9 +16,18 @@ class Pool {
   ) {}
 
   dispatch(request: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): void {
-    const client = this.idle.pop() ?? new Client(this.origin, this.options);
-    if (client.dispatch(request, handler)) this.idle.push(client);
-    else client.once('drain', () => this.idle.push(client));
+    const connection = this.idle.pop() ?? this.add();
+    connection.busy = !connection.client.dispatch(request, handler);
+    if (!connection.busy) this.idle.push(connection);
+  }
+
+  private add(): Connection {
+    const connection = { client: new Client(this.origin, this.options), busy: false };
+    connection.client.on('drain', () => {
+      if (connection.busy) this.idle.push(connection);
+      connection.busy = false;
+    });
+    return connection;
   }
 }
 

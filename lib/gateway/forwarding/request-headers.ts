@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import { basicPairOf } from '@/lib/metering/redaction/credential';
 import { holdsOurKey } from '@/lib/metering/redaction/key-shapes';
+import { remembering } from '@/lib/platform/process/remembering';
 import { settings } from '@/lib/platform/settings/settings';
 import { foldName, isSetByGateway } from '@/lib/gateway/upstreams/header-names';
 import { splitQuery } from '@/lib/gateway/routing/key-places';
@@ -17,6 +18,8 @@ const WITHHELD = new RegExp(
   ].join('|')})$`,
 );
 
+const isAlwaysWithheld = remembering((name) => isSetByGateway(name) || WITHHELD.test(name));
+
 const DASHBOARD_COOKIE = /^\s*(__secure-|__host-)?tallygate/i;
 
 /** An imported key may be so short that harmless values hold it by chance. */
@@ -27,7 +30,7 @@ export function isWithheld(name: string): boolean {
   const { key_header } = settings();
   // Authorization may hold the token of the caller's own user, so its value decides.
   const isKeyHeader = key_header !== null && name === foldName(key_header) && name !== 'authorization';
-  return isSetByGateway(name) || WITHHELD.test(name) || isKeyHeader;
+  return isAlwaysWithheld(name) || isKeyHeader;
 }
 
 function holdsKey(name: string, value: string, credential: string): boolean {

@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { RATE_LIMIT_HEADERS } from '@/lib/metering/limits/headers';
 import { varyByKey } from '@/lib/gateway/routing/key-places';
 import { foldName, HOP_BY_HOP } from '@/lib/gateway/upstreams/header-names';
+import { remembering } from '@/lib/platform/process/remembering';
 import { namedInConnection } from './connection-options';
 import { publicLink, publicLinks } from './links';
 import type { Forwarding } from './target';
@@ -26,7 +27,7 @@ const DROPPED = new RegExp(
 const PRIVATE_DIRECTIVE = /^(max-age=\d+|no-cache|must-revalidate|no-transform|immutable)$/;
 
 /** Whether an upstream's header of this folded name never reaches the caller. */
-export const isDropped = (name: string): boolean => DROPPED.test(name);
+export const isDropped = remembering((name) => DROPPED.test(name));
 
 const isBrowser = (sent: IncomingHttpHeaders): boolean =>
   sent['sec-fetch-site'] !== undefined || sent['user-agent']?.startsWith('Mozilla/') === true;

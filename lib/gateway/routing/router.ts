@@ -59,7 +59,7 @@ export function createRouter(operations: readonly Operation[]): Router {
     return override && overrideMessage(override);
   }
 
-  return (method, sentPath, search) => {
+  function route(method: string, sentPath: string, search: string): Route {
     const path = normalPath(sentPath);
     if (path === null) return nothing(sentPath);
     const segments = comparable(path).split('/');
@@ -81,6 +81,15 @@ export function createRouter(operations: readonly Operation[]): Router {
     if (operation) return { found: 'operation', operation, template, path, resembles };
     const methods = found.filter(takes).flatMap((other) => (other.method === 'GET' ? ['GET', 'HEAD'] : other.method));
     return { found: 'path', template, allow: [...new Set(methods)], resembles };
+  }
+
+  /** By method, for the paths that have no parameters. */
+  const plain = new Map(operations.map(({ path }) => [path, new Map<string, Route>()]));
+  return (method, sentPath, search) => {
+    const known = search === '' ? plain.get(sentPath) : undefined;
+    if (!known) return route(method, sentPath, search);
+    if (!known.has(method)) known.set(method, route(method, sentPath, search));
+    return known.get(method) as Route;
   };
 }
 

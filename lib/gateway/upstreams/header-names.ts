@@ -1,3 +1,5 @@
+import { remembering } from '@/lib/platform/process/remembering';
+
 /** Headers that describe one connection, and so are never passed on in either direction. */
 export const HOP_BY_HOP = [
   'connection',
@@ -13,7 +15,7 @@ export const HOP_BY_HOP = [
 ];
 
 /** Many servers read `X_Api_Key` as `X-API-Key`, so names are compared in this form. */
-export const foldName = (name: string): string => name.toLowerCase().replaceAll('_', '-');
+export const foldName = remembering((name) => name.toLowerCase().replaceAll('_', '-'));
 
 const SET_BY_GATEWAY = new Set([...HOP_BY_HOP, 'content-length', 'expect', 'x-forwarded-for', 'x-request-id']);
 

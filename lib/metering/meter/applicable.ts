@@ -57,8 +57,11 @@ export function applicable(
   if (caller.key.sandbox) return inSandbox(caller, address);
   if (dependsOnUse(caller.workspace, now)) return live(caller, scope, now, true, read);
   let known = remembered.get(caller);
-  if (!known || now < known.from || now >= known.until || known.byScope.size > MAX_SCOPES_REMEMBERED)
-    remembered.set(caller, (known = { ...steadySpan(caller.workspace, now), byScope: new Map() }));
+  if (!known || now < known.from || now >= known.until || known.byScope.size > MAX_SCOPES_REMEMBERED) {
+    // Spreading would give each caller's entry a shape of its own.
+    const { from, until } = steadySpan(caller.workspace, now);
+    remembered.set(caller, (known = { from, until, byScope: new Map() }));
+  }
   let found = known.byScope.get(scope);
   if (!found) known.byScope.set(scope, (found = live(caller, scope, now, known.until < Infinity, read)));
   return found;

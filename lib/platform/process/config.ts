@@ -118,16 +118,16 @@ const current = slot<Config>('configuration');
 export const config = current.get;
 export const setConfig = current.set;
 
-let listening = { at: '', origin: '' };
+let listening = { HOST: '', PORT: -1, origin: '' };
 
 /** The base of the links that we hand out, with no trailing slash. */
 export function publicUrl(): string {
   const { PUBLIC_URL, HOST, PORT } = config();
   if (PUBLIC_URL) return PUBLIC_URL;
   // Every forwarded call asks, and parsing a URL is slow beside the rest.
-  if (listening.at !== `${HOST} ${PORT}`) {
+  if (listening.HOST !== HOST || listening.PORT !== PORT) {
     const host = HOST === '0.0.0.0' || HOST === '::' ? 'localhost' : isIPv6(HOST) ? `[${HOST}]` : HOST;
-    listening = { at: `${HOST} ${PORT}`, origin: new URL(`http://${host}:${PORT}`).origin };
+    listening = { HOST, PORT, origin: new URL(`http://${host}:${PORT}`).origin };
   }
   return listening.origin;
 }

@@ -1,4 +1,5 @@
-import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { Counter, Gauge, Registry } from 'prom-client';
+import { Histogram } from './histogram';
 import { shared } from './shared';
 
 const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30];
@@ -83,7 +84,10 @@ export const metrics = shared('metrics', () => {
       about('unrecorded_refusals_total', 'Rejected requests that are in the totals only.'),
     ),
     droppedRecords: new Counter(
-      about('dropped_records_total', 'Responses sent while the database was down whose records did not fit in memory.'),
+      about(
+        'dropped_records_total',
+        'Records that did not fit in memory while the database was down, or that it rejected.',
+      ),
     ),
   };
 });
