@@ -8,6 +8,8 @@ import { blankStore } from '../support/stores';
 
 /** Long enough for five of the meter's four-second attempts. */
 const STALL_MS = 22_000;
+/** More than the jobs can hold while they wait too, so that each of the meter's attempts reaches the database. */
+const SESSIONS = 20;
 
 const WAITING = `
   SELECT left(query, 60) AS query FROM pg_stat_activity
@@ -17,7 +19,7 @@ describe.runIf(hasPostgres && hasPgBouncer)('a synchronous standby that stalls',
   it.each(['directly', 'through PgBouncer'])('piles up no sessions and charges nothing, %s', async (route) => {
     const postgres = await startPostgres();
     onTestFinished(postgres.remove);
-    const bouncer = route === 'directly' ? undefined : await startPgBouncer(postgres.url);
+    const bouncer = route === 'directly' ? undefined : await startPgBouncer(postgres.url, SESSIONS);
     onTestFinished(() => bouncer?.stop());
     const api = await startInstance({ ...(await blankStore('postgres')), DATABASE_URL: (bouncer ?? postgres).url });
     onTestFinished(async () => void (await api.stop('SIGKILL')));

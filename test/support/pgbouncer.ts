@@ -9,7 +9,7 @@ import { eventually, findProgram, serverHome } from './programs';
 export const hasPgBouncer = findProgram('pgbouncer') !== undefined;
 
 /** Pools a database by transaction over few connections, handing each statement a different one where it can. */
-export async function startPgBouncer(databaseUrl: string) {
+export async function startPgBouncer(databaseUrl: string, sessions = 6) {
   const home = serverHome('pgbouncer');
   const url = new URL(databaseUrl);
   const port = await freePort();
@@ -22,7 +22,7 @@ export async function startPgBouncer(databaseUrl: string) {
     'unix_socket_dir =',
     'auth_type = any',
     'pool_mode = transaction',
-    'default_pool_size = 6',
+    `default_pool_size = ${sessions}`,
     'server_round_robin = 1',
   ];
   writeFileSync(join(home.cwd, 'pgbouncer.ini'), settings.join('\n'));

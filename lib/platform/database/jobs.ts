@@ -2,11 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '@/lib/platform/process/log';
+import { meterIsCrowded } from '@/lib/platform/process/time-share';
 import { Prisma } from './generated/client';
 import { execute, store } from './store';
 
 const LEASE_SECONDS = 8;
 const RENEW_MS = 2000;
+/** Most runs find nothing to do, and yet together take some hundredths of the meter's speed. */
+const CROWDED_PAUSE_MS = 2000;
 
 /** Periodic work. It must be safe to repeat, because a frozen instance may wake after another has taken over. */
 export interface Job {
@@ -49,7 +52,8 @@ export function startJobs(jobs: readonly Job[]): () => Promise<void> {
       const restMs = job.share
         ? Math.min((performance.now() - startedAt) / job.share, job.longestPauseMs ?? 60_000)
         : 0;
-      await pause(leads ? Math.max(job.everyMs, restMs) : Math.min(job.everyMs, RENEW_MS));
+      const leastMs = meterIsCrowded() ? CROWDED_PAUSE_MS : 0;
+      await pause(leads ? Math.max(job.everyMs, restMs, leastMs) : Math.min(job.everyMs, RENEW_MS));
     }
   }
 
