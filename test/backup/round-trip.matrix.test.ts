@@ -2,9 +2,12 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { db } from '@/lib/platform/database/store';
 import type { Client } from '@/test/support/client';
+import { agreeOn, fourWays, many, monthly, publishDraw } from '@/test/support/metering';
 import { hasPgBouncer, startPgBouncer } from '@/test/support/pgbouncer';
 import { hasPostgres } from '@/test/support/postgres';
+import { eventually } from '@/test/support/programs';
 import { ANY_STORE, blankStore, emptyStore, STORES } from '@/test/support/stores';
 import { fillWithSample, type Sample } from './sample';
 import { archivePath, expectSample, readStore, succeed, whileServing } from './support';
@@ -56,6 +59,24 @@ describe('a backup', { timeout: 300_000 }, () => {
       await succeed({ ...settings, DATABASE_URL: bouncer.url }, command, file).finally(bouncer.stop);
     }
     await whileServing(target, (api) => expectSample(api, sample));
+  });
+
+  it.skipIf(!hasPostgres)('holds the requests that were not filed yet', async () => {
+    const [source, target, file] = [await emptyStore('postgres'), await emptyStore('embedded'), archivePath()];
+    await readStore(source, 'CREATE RULE keep AS ON DELETE TO unfiled_batch DO INSTEAD NOTHING');
+    const customer = await whileServing(source, async (api) => {
+      await publishDraw(api);
+      const customer = await api.customer({ plan: 'enterprise', limits: [monthly(1000)] });
+      await many(200, () => api.call('/v1/games', customer.secret), 50);
+      return customer;
+    });
+    expect(await readStore(source, 'SELECT FROM unfiled_batch')).not.toEqual([]);
+    await succeed(source, 'backup', file);
+    await succeed(target, 'restore', file);
+    await whileServing(target, async (api) => {
+      await eventually(async () => expect(await db().unfiledBatch.count()).toBe(0));
+      expect(await fourWays(api, customer)).toEqual(agreeOn(200));
+    });
   });
 
   it.each(STORES)('of a busy %s server is of one moment, and no call fails meanwhile', async (kind) => {

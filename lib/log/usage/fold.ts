@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileBatches } from '@/lib/metering/batches/filing';
 import { shared } from '@/lib/platform/process/shared';
 import { inTurns } from '@/lib/platform/process/time-share';
 import { Prisma } from '@/lib/platform/database/generated/client';
@@ -27,6 +28,7 @@ interface Pass {
 
 /** Folds the pending totals into the rollups, in the order of their workspaces. Instances may run it at once. */
 export async function foldPending(stopping?: AbortSignal): Promise<Pass> {
+  await fileBatches(store().pool);
   const chunk = CHUNK[store().kind];
   const started = performance.now();
   const pass = { rows: 0, groups: 0 };

@@ -75,6 +75,23 @@ export function ownedBy(whose: Whose): Prisma.Sql {
     : Prisma.sql`workspace_ref BETWEEN ${whose.first} AND ${whose.last}`;
 }
 
+function boundsOf(whose: Whose): Prisma.Sql {
+  if (typeof whose === 'string') return Prisma.empty;
+  const refs = Array.isArray(whose) ? whose.toSorted((a, b) => a - b) : [whose.first, whose.last];
+  return Prisma.sql`${refs[0] ?? null}::integer, ${refs.at(-1) ?? null}::integer`;
+}
+
+/** The totals that are in no rollup yet, with the requests that wait to be filed. It may hold others' too. */
+export function pendingTotals(whose: Whose): Prisma.Sql {
+  return Prisma.sql`(
+    SELECT * FROM pending_total
+    UNION ALL
+    SELECT to_timestamp(ms::float8 / 1000) AT TIME ZONE 'UTC', workspace_ref, key_ref, old_secret_ref, 1, counted::bigint,
+           latency_bucket(latency_ms), status, sandbox, client_ip, endpoint, error_code, (detail IS NULL)::integer
+    FROM unfiled_requests(${boundsOf(whose)})
+  ) pending_total`;
+}
+
 /** The table that holds a rollup, and the test for its rows there. */
 export function homeOf({ name }: Rollup): { table: string; rows: Prisma.Sql } {
   return name === null
@@ -99,7 +116,7 @@ export function totalRows(rollup: Rollup, span: Span, whose: Whose): Prisma.Sql 
            date_part('epoch', date_trunc(${rollup.grain}, at)) * 1000, ${Prisma.raw(rollup === UNRECORDED ? 'unrecorded' : 'requests')}::float8, counted::float8,
            ${Prisma.raw(outcomeSql('limited'))}::integer * requests::float8, ${Prisma.raw(outcomeSql('error'))}::integer * requests::float8,
            at, latency_histogram(latency_bucket, requests), true
-    FROM pending_total WHERE at >= ${isoTime(span.from)}::timestamp AND at < ${isoTime(span.until)}::timestamp AND ${owners}
+    FROM ${pendingTotals(whose)} WHERE at >= ${isoTime(span.from)}::timestamp AND at < ${isoTime(span.until)}::timestamp AND ${owners}
   ) total`;
 }
 

@@ -7,7 +7,7 @@ import { Prisma } from '@/lib/platform/database/generated/client';
 import { db, query } from '@/lib/platform/database/store';
 import { ordered } from './group-usage';
 import type { Coverage, Totals, UsageRow } from './groups';
-import { NO_ADDRESS } from './rollups';
+import { NO_ADDRESS, pendingTotals, type Whose } from './rollups';
 import { sumOf, totalsOf } from './tally';
 import { tallyBy } from './tally-by';
 import { addressGroup, usageRows } from './usage-rows';
@@ -15,11 +15,11 @@ import { addressGroup, usageRows } from './usage-rows';
 const ADDRESSES_SHOWN = 50;
 
 /** The folded and the pending calls with rolled or revoked secrets, beside their secret and key. */
-const OLD_USES = Prisma.sql`(
+const oldUses = (whose: Whose): Prisma.Sql => Prisma.sql`(
     SELECT workspace_ref, secret_ref, client_ip, requests, last_at FROM old_secret_use
     UNION ALL
     SELECT workspace_ref, old_secret_ref, coalesce(client_ip, ${NO_ADDRESS}::inet), requests::float8, at
-    FROM pending_total WHERE old_secret_ref IS NOT NULL
+    FROM ${pendingTotals(whose)} WHERE old_secret_ref IS NOT NULL
   ) used JOIN key_secret secret ON secret.ref = secret_ref JOIN api_key key ON key.id = secret.key_id`;
 
 interface Calls {
@@ -49,7 +49,7 @@ export async function oldSecretUse(actor: Actor, workspaceId: string, keyId?: st
       SELECT key_id, secret_ref, hint AS secret_hint, least(ends_at, revoked_at) AS ends_at, client_ip,
              sum(requests) AS requests, max(last_at) AS last_at, sum(sum(requests)) OVER (PARTITION BY secret_ref) AS total,
              row_number() OVER (PARTITION BY secret_ref ORDER BY max(last_at) DESC)::integer AS place
-      FROM ${OLD_USES} WHERE workspace_ref = ${workspaceRef} GROUP BY 1, 2, 3, 4, 5 HAVING sum(requests) > 0
+      FROM ${oldUses([workspaceRef])} WHERE workspace_ref = ${workspaceRef} GROUP BY 1, 2, 3, 4, 5 HAVING sum(requests) > 0
     ) by_address WHERE place <= ${ADDRESSES_SHOWN} ORDER BY last_at DESC`);
 
   const secrets = new Map<number, OldSecretUse>();
@@ -77,7 +77,7 @@ export async function oldSecretsUsedSince(
 ): Promise<(OldSecret & { workspace_id: string; last_at: string })[]> {
   const rows = await query<OldSecret & { workspace_id: string; last_at: Date }>(Prisma.sql`
     SELECT workspace_id, key_id, secret_ref, hint AS secret_hint, max(last_at) AS last_at
-    FROM ${OLD_USES} WHERE last_at >= ${since.toISOString()}::timestamp GROUP BY 1, 2, 3, 4 HAVING sum(requests) > 0`);
+    FROM ${oldUses('each')} WHERE last_at >= ${since.toISOString()}::timestamp GROUP BY 1, 2, 3, 4 HAVING sum(requests) > 0`);
   return rows.map((row) => ({ ...row, last_at: row.last_at.toISOString() }));
 }
 

@@ -6,6 +6,7 @@ import { FIELD, LINE } from '@/lib/metering/records/line';
 import type { RequestId } from '@/lib/metering/records/request-id';
 import { steadyNow } from '@/lib/platform/database/steady-clock';
 import { DAY_MS } from '@/lib/platform/time/calendar';
+import type { Additions, Claim } from './claim';
 import type { KnownCounters } from './known-counters';
 
 /** A batch as the arguments of `ledger_commit`. Each text is a table of lines and fields. */
@@ -16,9 +17,11 @@ export interface SealedBatch {
   version: number;
   read: string;
   written: string;
-  replaced: string;
+  /** The open requests that it changes or closes, each with the cost that it must still hold. */
+  replaced: ReadonlyMap<string, number>;
   opened: string;
   closed: string;
+  closedCount: number;
 }
 
 /**
@@ -30,7 +33,6 @@ export class Batch {
   /** With the time of the earliest change in each, before which nothing may be dropped from it. */
   private readonly written = new Map<CounterRow, number>();
   private last: CounterRow | undefined;
-  /** The open requests that it changes or closes, each with the cost that it must still hold. */
   private readonly replaced = new Map<string, number>();
   private readonly opened = new Map<string, string>();
   private readonly closed: string[] = [];
@@ -39,19 +41,24 @@ export class Batch {
   constructor(
     private readonly known: KnownCounters,
     readonly decidedAt: number,
+    /** Noted only where there is a claim to make or to keep. */
+    private readonly additions?: Additions,
   ) {}
 
   readonly read: ReadSlots = (counter) => {
     const row = this.row(counter.row);
     const slots = row.slots(counter.name);
-    if (counter.window === 'sliding' && followClockBack(slots, counter, this.decidedAt))
+    if (counter.window === 'sliding' && followClockBack(slots, counter, this.decidedAt)) {
       this.change(row, this.decidedAt);
+      if (this.additions) this.additions.areComplete = false;
+    }
     return slots;
   };
 
   add(counter: Counter, cost: number, requests: number, at: number): void {
     add(this.read(counter), counter, cost, requests, at);
     this.change(this.row(counter.row), at);
+    this.additions?.add(counter, cost, requests, at);
   }
 
   /** Stores a request that is still open. */
@@ -76,8 +83,11 @@ export class Batch {
   }
 
   /** Ends the batch. Its rows take their new version at once, so that the next batch can build on this one. */
-  seal(): SealedBatch {
-    const [version, steady] = [newVersion(), steadyNow()];
+  seal(claim?: Claim): SealedBatch {
+    const steady = steadyNow();
+    let isKept = this.additions && claim?.isKeptBy(this.additions);
+    // Only a write takes a claim off its row's queue.
+    for (const id of claim?.byRow.keys() ?? []) this.change(this.row(id), this.decidedAt);
     const [read, written]: [string[], string[]] = [[], []];
     // Sorted, because that is the order of locking.
     for (const id of [...this.used.keys()].sort()) {
@@ -90,18 +100,20 @@ export class Batch {
       const { recent, older, expiresAt } = row.encode(changedAt, steady);
       const rest = older === null ? '' : FIELD + row.older.version + FIELD + older;
       written.push(id + FIELD + row.version + FIELD + recent + FIELD + expiresAt + rest);
-      row.version = version;
+      isKept &&= older === null;
     }
-    const replaced = [...this.replaced.keys()].sort().map((uuid) => uuid + FIELD + this.replaced.get(uuid));
+    const version = claim && isKept ? claim.version : newVersion();
+    for (const row of this.written.keys()) row.version = version;
     return {
       decidedAt: this.decidedAt,
       days: this.days,
       version,
       read: read.join(LINE),
       written: written.join(LINE),
-      replaced: replaced.join(LINE),
+      replaced: this.replaced,
       opened: [...this.opened.values()].join(LINE),
       closed: this.closed.join(LINE),
+      closedCount: this.closed.length,
     };
   }
 
@@ -116,7 +128,10 @@ export class Batch {
   private row(id: string): CounterRow {
     if (this.last?.id === id) return this.last;
     let row = this.used.get(id);
-    if (!row) this.used.set(id, (row = this.known.get(id)));
+    if (!row) {
+      this.used.set(id, (row = this.known.get(id)));
+      this.additions?.use(id);
+    }
     return (this.last = row);
   }
 }

@@ -13,7 +13,7 @@ const RETRY_MS = 100;
 /** Below these, a commit's fixed cost outweighs what splitting a batch, or deciding one ahead, would gain. */
 const SMALL_BATCH = 32;
 const LEAST_AHEAD = 48;
-/** Of the time that a locked commit took, most of which is spent waiting for the other instances. */
+/** Of the time that a contended commit took, most of which is spent waiting for the database. */
 const GATHER_SHARE = 0.25;
 
 /**
@@ -33,7 +33,7 @@ export class GroupCommit {
   private stopped = false;
   private readonly sweeper = setInterval(() => this.sweep(), SWEEP_MS).unref();
 
-  constructor(store: Pick<Store, 'kind' | 'meterPool'>) {
+  constructor(store: Pick<Store, 'kind' | 'pool' | 'meterPool'>) {
     this.committer = new Committer(store);
   }
 
@@ -73,6 +73,7 @@ export class GroupCommit {
       );
     this.stopped = true;
     clearInterval(this.sweeper);
+    this.committer.filing.stop();
   }
 
   /** Waits for the end of this turn of the event loop, so that requests that arrived together commit together. */
@@ -113,7 +114,7 @@ export class GroupCommit {
       metrics.batchSize.observe(this.batch.length);
       const tookMs = performance.now() - startedAt;
       metrics.commitSeconds.observe(tookMs / 1000);
-      if (this.committer.isContended) await this.gatherBeforeLocking(tookMs * GATHER_SHARE);
+      if (this.committer.isContended) await this.gatherBeforeClaiming(tookMs * GATHER_SHARE);
       // Where requests stay open, an upstream or a service waits for this batch, and can work during the next.
       else if (this.batch.some(({ binding }) => binding)) await this.serveFirst();
     }
@@ -136,8 +137,8 @@ export class GroupCommit {
     return nextTurn();
   }
 
-  /** Instances take turns at a lock, so each turn should serve as many as it can: at best, all who were just served. */
-  private async gatherBeforeLocking(longestMs: number): Promise<void> {
+  /** A contended commit takes two round trips, so each should serve as many as it can: at best, all who were just served. */
+  private async gatherBeforeClaiming(longestMs: number): Promise<void> {
     const [wanted, until] = [this.queue.size + this.committed.length, performance.now() + longestMs];
     await this.serveFirst();
     // The sockets are read in the next turn.

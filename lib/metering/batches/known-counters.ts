@@ -1,5 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { CounterRow, type Older, type StoredRow } from '@/lib/metering/limits/counter-row';
+import { assumeKept } from './claim';
+
+export interface ClaimedRow extends StoredRow {
+  /** Those before ours. */
+  claims: string[];
+}
 
 /** A row that we have not seen is taken to be absent. No stored row has this version, so a commit finds out if it is not. */
 const UNSEEN = -1;
@@ -28,6 +34,22 @@ export class KnownCounters {
   /** What need not be read again of these rows. */
   olderOf(ids: readonly string[]): Map<string, Older | undefined> {
     return new Map(ids.map((id) => [id, this.rows.peek(id)?.older ?? this.older.get(id)]));
+  }
+
+  versionsOf(ids: readonly string[]): Map<string, number | undefined> {
+    return new Map(ids.map((id) => [id, this.rows.peek(id)?.version]));
+  }
+
+  /** Takes rows as they will be once their claims have been kept. Says whether one is at another version than we had seen. */
+  foresee(stored: ClaimedRow[], older: Map<string, Older | undefined>, seen: Map<string, number | undefined>): boolean {
+    let contended = false;
+    for (const one of stored) {
+      const row = CounterRow.from(one, older.get(one.id));
+      for (const claim of one.claims) assumeKept(row, claim);
+      this.rows.set(row.id, row);
+      contended ||= one.claims.length > 0 || ![undefined, UNSEEN, row.version].includes(seen.get(row.id));
+    }
+    return contended;
   }
 
   /** Takes rows as they were just read. Says whether someone else has written one that we had seen. */

@@ -28,7 +28,14 @@ describe.each(STORES)('taking out open requests on the %s database', (kind) => {
     try {
       await client.query('BEGIN');
       const before = (await client.query(ROWS_READ)).rows[0].rows;
-      const commit = { batch: batch.seal(), configVersion: 0, workspaceRefs: [], strangers: [] };
+      const commit = {
+        batch: batch.seal(),
+        configVersion: 0,
+        workspaceRefs: [],
+        strangers: [],
+        mayWait: false,
+        claimed: false,
+      };
       const { outcome, gone } = await writer.commit(commit, client);
       return { outcome, gone: [...gone], read: (await client.query(ROWS_READ)).rows[0].rows - before };
     } finally {

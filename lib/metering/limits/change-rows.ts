@@ -25,6 +25,6 @@ export async function changeCounterRows(ids: string[], change: (row: CounterRow,
   });
   await execute(Prisma.sql`
     UPDATE counter SET version = ${newVersion()}::bigint, recent = changed.recent, expires_at = changed.expires_at,
-      older = coalesce(changed.older, counter.older), older_version = changed.older_version
+      older = coalesce(changed.older, counter.older), older_version = changed.older_version, claims = NULL
     FROM json_populate_recordset(NULL::counter, ${JSON.stringify(changed)}::json) changed WHERE counter.id = changed.id`);
 }

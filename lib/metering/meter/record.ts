@@ -9,7 +9,7 @@ import type { Outcome } from './outcome';
 import type { Keeping } from './rejection-budget';
 import type { Reservation } from './reservation';
 
-// The only way into the log. The order of the fields is the one that `ledger_commit` reads, and an empty one is null.
+// The only way into the log. The order of the fields is the one that `closed_requests` reads, and an empty one is null.
 
 function fields(reservation: Reservation, outcome: Outcome, costReason: CostReason, keeping: Keeping): string {
   const { id, call, owner, decision, rejection, held, reserved } = reservation;

@@ -15,7 +15,7 @@ import {
   MEASURES,
 } from '../questions';
 import { fewDaysAtOnce } from './days';
-import { inRange, type Stretch } from './stretches';
+import { inRange, notInLog, type Stretch } from './stretches';
 
 const AMOUNTS: Record<Measure, Prisma.Sql> = {
   requests: Prisma.sql`count(*)`,
@@ -80,13 +80,16 @@ export function addressesIn({ matches }: Stretch, measure: Measure): Promise<Rea
   return read(Prisma.sql`SELECT client_ip AS value, ${AMOUNTS[measure]} AS amount ${matches} AND NOT open GROUP BY 1`);
 }
 
-/** Asks the open requests, and then the log a few days at a time: the order in which a request moves. */
+/** Asks the requests that are not in the log yet, and then the log a few days at a time: the order in which a request moves. */
 async function askEverywhere<Value>(
   range: IdRange,
-  ofOpen: Prisma.Sql,
+  column: 'correlation_id' | 'workspace_ref',
+  test: Prisma.Sql,
   ofDays: (days: Prisma.Sql) => Prisma.Sql,
 ): Promise<Value[]> {
-  const found = await query<{ value: Value }>(ofOpen);
+  const found = await query<{ value: Value }>(
+    Prisma.sql`SELECT DISTINCT ${Prisma.raw(column)} AS value FROM (${notInLog(null, test)}) request`,
+  );
   for (const days of await fewDaysAtOnce(range))
     found.push(...(await query<{ value: Value }>(ofDays(inRange({ workspaceRef: null }, days)))));
   return found.map(({ value }) => value);
@@ -96,7 +99,8 @@ export function correlationIdsIn(range: IdRange, ids: string[]): Promise<string[
   // Written as a range and its order, the test can use only the index. With = the planner may scan for a first match.
   return askEverywhere(
     range,
-    Prisma.sql`SELECT DISTINCT correlation_id AS value FROM open_request WHERE correlation_id = ANY (${ids}::text[])`,
+    'correlation_id',
+    Prisma.sql`correlation_id = ANY (${ids}::text[])`,
     (days) => Prisma.sql`
       SELECT value FROM unnest(${ids}::text[]) value, LATERAL (
         SELECT FROM request_record WHERE ${days} AND correlation_id >= value COLLATE "C" AND correlation_id <= value COLLATE "C"
@@ -111,7 +115,8 @@ export function workspacesIn(range: IdRange, address: string, limit: number): Pr
     WHERE ${days} AND client_ip = ${address}::inet AND workspace_ref > ${Prisma.raw(after)} ORDER BY workspace_ref LIMIT 1)`;
   return askEverywhere(
     range,
-    Prisma.sql`SELECT DISTINCT workspace_ref AS value FROM open_request WHERE client_ip = ${address}::inet AND workspace_ref > 0`,
+    'workspace_ref',
+    Prisma.sql`client_ip = ${address}::inet AND workspace_ref > 0`,
     (days) => Prisma.sql`
       WITH RECURSIVE seen (value) AS (
         SELECT ${next(days, '0')} UNION ALL SELECT ${next(days, 'seen.value')} FROM seen WHERE value IS NOT NULL

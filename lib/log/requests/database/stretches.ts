@@ -25,8 +25,8 @@ export interface Walk {
 /** A run of the log that one short statement can read. */
 export interface Stretch extends IdRange {
   /**
-   * `FROM` and `WHERE` for its matching records and open requests. One statement sees both tables at the same moment, so
-   * a request that closes meanwhile is there once.
+   * `FROM` and `WHERE` for its matching records and open requests. One statement sees every table at the same moment, so
+   * a request that is closed or filed meanwhile is there once.
    */
   matches: Prisma.Sql;
   /** Set on the last one if the budget ended the walk: the id of the last record gone through. */
@@ -71,12 +71,20 @@ function isAllIndexed({ conditions: [only, ...others] }: Selection): boolean {
   return !only || (others.length === 0 && only.test === '=' && indexFor(only) !== null);
 }
 
+/** The requests that pass a test and are on their way to the log: the open ones, and those that wait to be filed. */
+export function notInLog(workspaceRef: number | null, test: Prisma.Sql): Prisma.Sql {
+  const owner = workspaceRef === null ? Prisma.empty : Prisma.sql`${workspaceRef}::integer, ${workspaceRef}::integer`;
+  return Prisma.sql`
+    SELECT ${COLUMNS}, true AS open FROM open_request WHERE ${test}
+    UNION ALL SELECT ${COLUMNS}, false FROM unfiled_requests(${owner}) WHERE detail IS NOT NULL AND ${test}`;
+}
+
 function matchesOf(selection: Selection, range: IdRange, path: Prisma.Sql): Prisma.Sql {
   const within = inRange(selection, range);
   // OFFSET keeps the other conditions from steering the planner to another index.
   return Prisma.sql`
     FROM ((SELECT ${COLUMNS}, false AS open FROM request_record WHERE ${within} AND ${path} OFFSET 0)
-          UNION ALL SELECT ${COLUMNS}, true FROM open_request WHERE ${within}) record
+          UNION ALL ${notInLog(selection.workspaceRef, within)}) record
     WHERE ${allOf(selection.conditions)}`;
 }
 
