@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import { varyByKey } from '@/lib/gateway/routing/key-places';
 import { isPreflight, preflightReply } from '@/lib/gateway/serving/preflight';
 import { findRecord } from '@/lib/log/requests/log';
@@ -19,6 +18,9 @@ import { validate } from '@/lib/platform/errors/validate';
 import { now } from '@/lib/platform/time/clock';
 import { rawRequestOf, redactedEndpoints, redactedPath, remoteCall } from './remote-call';
 import { type CloseInput, closeSchema, MAX_CALLS, MAX_LOST, openSchema } from './schemas';
+
+/** Past this, the oldest are forgotten. */
+const MOST_REMEMBERED = 20_000;
 
 interface Opened {
   request_id: string;
@@ -65,8 +67,11 @@ function outcomeOf({ status, cost, response_bytes, cut_short_by }: CloseInput, {
 
 /** The meter's two verbs, for a service that keeps its own front door. */
 export class RemoteMeter {
-  /** Most requests are closed where they were opened, and need not be read back. */
-  private readonly opened = new LRUCache<string, Reservation>({ max: 20_000 });
+  /**
+   * Most requests are closed where they were opened, and need not be read back.
+   * Each is boxed, since a map's outgrown tables keep their values alive until the next full collection.
+   */
+  private readonly opened = new Map<string, { reservation?: Reservation }>();
 
   constructor(private readonly meter: Meter) {}
 
@@ -86,7 +91,7 @@ export class RemoteMeter {
 
     // A service that never hears of it cannot have served it.
     if (isGone()) void this.commitClose(reservation, interrupted(new Outcome(NO_STATUS, call.elapsedMs())));
-    else this.opened.set(id.id, reservation);
+    else this.keepOpened(reservation);
     const { key, workspace } = reservation.caller as Caller;
     ours.push('Cache-Control', 'private', 'Vary', varyByKey());
     return {
@@ -124,8 +129,16 @@ export class RemoteMeter {
     await Promise.all(found.map(({ reservation, outcome }) => this.commitClose(reservation, interrupted(outcome))));
   }
 
+  private keepOpened(reservation: Reservation): void {
+    if (this.opened.size === MOST_REMEMBERED)
+      for (const id of [...this.opened.keys()].slice(0, MOST_REMEMBERED / 10)) this.opened.delete(id);
+    this.opened.set(reservation.id.id, { reservation });
+  }
+
   private takeOpened(id: string): Reservation | undefined {
-    const reservation = this.opened.peek(id);
+    const box = this.opened.get(id) ?? {};
+    const { reservation } = box;
+    box.reservation = undefined;
     this.opened.delete(id);
     return reservation;
   }

@@ -28,9 +28,21 @@ function refusal({ status = 500, detail }: Problem): Answer<never> {
   return { error: new Error(`Tallygate responded with ${status}: ${detail ?? 'no detail'}`), retryable: status >= 500 };
 }
 
+/** A handler that throws takes no other request with it. */
+function tell({ done }: Waiting, answer: Answer<never>): void {
+  try {
+    done(answer);
+  } catch (error) {
+    queueMicrotask(() => {
+      throw error;
+    });
+  }
+}
+
 /** The way to one Tallygate server. A lone call goes at once, and calls that have to wait share one request. */
 export class Connection {
-  private readonly waiting = new Set<Waiting>();
+  /** Not a Set, whose outgrown tables would keep ended requests alive until the next full collection. */
+  private waiting: Waiting[] = [];
   /** Batches that may have opened requests which we never heard of. The server is told, and closes those for free. */
   private readonly lost = new Set<string>();
   private underWay = 0;
@@ -49,15 +61,18 @@ export class Connection {
   /** Gives what withdraws the call, if it has not been sent by then. */
   call<Body>(verb: Verb, input: object, done: (answer: Answer<Body>) => void): () => void {
     const waiting: Waiting = { verb, input, done };
-    if (this.waiting.size >= MAX_WAITING)
+    if (this.waiting.length >= MAX_WAITING)
       done({ error: new Error('Too many calls wait for Tallygate.'), retryable: false });
-    else this.waiting.add(waiting);
+    else this.waiting.push(waiting);
     this.schedule();
-    return () => this.waiting.delete(waiting);
+    return () => {
+      const place = this.waiting.indexOf(waiting);
+      if (place >= 0) this.waiting.splice(place, 1);
+    };
   }
 
   private schedule(): void {
-    if (this.scheduled || this.underWay >= MAX_UNDER_WAY || this.waiting.size === 0) return;
+    if (this.scheduled || this.underWay >= MAX_UNDER_WAY || this.waiting.length === 0) return;
     this.scheduled = true;
     setImmediate(() => {
       this.scheduled = false;
@@ -68,13 +83,9 @@ export class Connection {
   private async send(): Promise<void> {
     const calls: Record<Verb, Waiting[]> = { open: [], close: [] };
     // Were all calls in one batch, the app and Tallygate would take turns. With half, both work at once.
-    const half = (this.waiting.size + this.callsUnderWay) >> 1;
-    const size = Math.min(this.waiting.size, BATCH.most, Math.max(BATCH.small, half));
-    for (const one of this.waiting) {
-      if (calls.open.length + calls.close.length === size) break;
-      calls[one.verb].push(one);
-      this.waiting.delete(one);
-    }
+    const half = (this.waiting.length + this.callsUnderWay) >> 1;
+    const size = Math.min(this.waiting.length, BATCH.most, Math.max(BATCH.small, half));
+    for (const one of this.waiting.splice(0, size)) calls[one.verb].push(one);
     this.underWay++;
     this.callsUnderWay += size;
     this.schedule();
@@ -82,8 +93,7 @@ export class Connection {
     this.underWay--;
     this.callsUnderWay -= size;
     for (const verb of ['close', 'open'] as const)
-      // Each on its own, so that a handler that throws takes no other request with it.
-      calls[verb].forEach((one, index) => queueMicrotask(() => one.done(answerTo(verb, index))));
+      calls[verb].forEach((one, index) => tell(one, answerTo(verb, index)));
     this.schedule();
   }
 

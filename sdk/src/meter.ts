@@ -143,13 +143,14 @@ export function meterFor<Incoming>(
       sandbox: options.sandbox ?? false,
     };
     let result: Admitted | Rejected | undefined;
-    let withdraw: (() => void) | undefined = undefined;
     const finish = atLatest((inTime) => {
-      withdraw?.();
-      if (!inTime) onError(new Error(`Tallygate at ${url} did not respond within ${PATIENCE_MS} ms.`));
+      if (!inTime) {
+        withdraw();
+        onError(new Error(`Tallygate at ${url} did not respond within ${PATIENCE_MS} ms.`));
+      }
       then(result ?? unavailable());
     });
-    withdraw = connection().call<Opened>('open', input, (answer) => {
+    const withdraw = connection().call<Opened>('open', input, (answer) => {
       if (answer.error) onError(answer.error);
       else if (answer.body.allowed) result = admitted(answer.body);
       else result = { ...answer.body, body: JSON.stringify(answer.body.body) };

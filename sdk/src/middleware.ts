@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { type ExpressRequest, routeAhead, routeTaken } from './express-route.js';
 import { type Admitted, type Ending, meterFor, privateCaching } from './meter.js';
@@ -40,6 +41,8 @@ export function middleware<Incoming extends IncomingMessage = IncomingMessage>(
       endpoint: usable(ahead?.template),
     };
 
+    // The answer comes with those of other requests, and the app's handler must run in this one's context.
+    const context = new AsyncResource('tallygate');
     open(request, described, (opened) => {
       // Something before us, such as a time-out, may have answered meanwhile.
       if (response.headersSent) return void (opened.allowed && opened.close({ status: response.statusCode, cost: 0 }));
@@ -53,7 +56,7 @@ export function middleware<Incoming extends IncomingMessage = IncomingMessage>(
         if (options.endpoint) return {};
         return { endpoint: usable(routeTaken(incoming, ahead) ?? guessTemplate(path, status)) };
       });
-      next();
+      context.runInAsyncScope(next);
     });
   };
 }

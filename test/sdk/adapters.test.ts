@@ -1,5 +1,6 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { once } from 'node:events';
-import { createServer, type RequestListener, type Server } from 'node:http';
+import { createServer, type RequestListener, type Server, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
@@ -168,21 +169,46 @@ it('holds the last piece of a file until its cost is committed, and leaves a bad
   expect(await recordOf(api, await app.call('/bad', secret))).toMatchObject({ status: 500, counted: 0 });
 });
 
-it('charges nothing for a request that was opened, but whose answer was lost on the way', async () => {
-  let calls = 0;
+/** An app whose calls reach Tallygate, and whose answers are left to `deliver`. */
+async function appBehindLink(deliver: (response: ServerResponse, answer: string) => unknown) {
   const link = await serve(async (request, response) => {
     const headers = { authorization: request.headers.authorization! };
     const answer = await api.call(request.url!, undefined, { method: 'POST', headers, body: await text(request) });
-    if (calls++ === 0) response.destroy();
-    else response.end(answer.text);
+    deliver(response, answer.text);
   });
-  const [app, customer] = [
-    await serve(expressApp({ url: link.url(), token: ADMIN_TOKEN, onError: vi.fn() })),
-    await api.customer(),
-  ];
+  return serve(expressApp({ url: link.url(), token: ADMIN_TOKEN, onError: vi.fn() }));
+}
+
+it('charges nothing for a request that was opened, but whose answer was lost on the way', async () => {
+  let calls = 0;
+  const app = await appBehindLink((response, answer) => (calls++ === 0 ? response.destroy() : response.end(answer)));
+  const customer = await api.customer();
   expect((await app.call('/dear', customer.secret)).status).toBe(503);
   expect(await fourWays(api, customer)).toEqual(agreeOn(0));
   expect(calls).toBe(2);
+});
+
+it('charges nothing for a request whose answer comes after its caller had a 503', async () => {
+  let letThrough!: () => void;
+  const held = new Promise<void>((resolve) => (letThrough = resolve));
+  const app = await appBehindLink((response, answer) => held.then(() => response.end(answer)));
+  const customer = await api.customer();
+  expect((await app.call('/dear', customer.secret)).status).toBe(503);
+  letThrough();
+  expect(await fourWays(api, customer)).toEqual(agreeOn(0));
+});
+
+it('neither sends a call that is withdrawn while it waits, nor keeps room for it', async () => {
+  const sent: unknown[] = [];
+  const server = await serve(async (request, response) => {
+    const { open } = JSON.parse(await text(request));
+    sent.push(...open);
+    response.end(JSON.stringify({ open, close: [] }));
+  });
+  const connection = new Connection(server.url(), 'token');
+  for (let count = 0; count < 30_000; count++) connection.call('open', { path: '/withdrawn' }, () => undefined)();
+  await new Promise((resolve) => connection.call('open', { path: '/kept' }, resolve));
+  expect(sent).toEqual([{ path: '/kept' }]);
 });
 
 it('closes a request where it was opened without reading it back', async () => {
@@ -196,6 +222,19 @@ it('closes a request where it was opened without reading it back', async () => {
   const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
   const repeat = await api.call('/api/meter/close', undefined, { method: 'POST', headers, body });
   expect([repeat.body, readBack()]).toEqual([{ counted: 7 }, 1]);
+});
+
+it('runs each handler in the context of its own request, although their calls share a batch', async () => {
+  const storage = new AsyncLocalStorage<string>();
+  const app = await serve(
+    express()
+      .use((request, _response, next) => storage.run(request.url, next))
+      .use(middleware({ url: api.url(), token: ADMIN_TOKEN }))
+      .get('/:n', (_request, response) => void response.send(storage.getStore())),
+  );
+  const { secret } = await api.customer();
+  const paths = Array.from({ length: 40 }, (_, index) => `/${index}`);
+  expect(await many(40, async (index) => (await app.call(paths[index]!, secret)).text)).toEqual(paths);
 });
 
 it('guesses a template for node:http', async () => {
