@@ -114,9 +114,14 @@ test('an invited member loses access as soon as they are removed', async ({ api,
 
 test('someone signs up, turns on two-factor and resets their password', async ({ api, mail, page }) => {
   const email = address('newcomer');
+  const signUp = page.getByRole('link', { name: 'Sign up for a key' });
+  await page.goto('/docs');
+  await expect(signUp).toHaveCount(0);
   await api.must('PATCH', '/settings', { sign_up_open: true });
   try {
-    await page.goto('/sign-up');
+    await page.reload();
+    await signUp.click();
+    await expect(page).toHaveURL(/\/sign-up$/);
     await submit(page, { 'E-mail': email }, 'Send the link');
     await page.goto(linkIn(await mail.waitFor(email, /^Finish/)));
     await submit(

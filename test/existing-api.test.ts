@@ -4,6 +4,7 @@ import express from 'express';
 import got from 'got';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { db } from '@/lib/platform/database/store';
+import { recordOf } from './support/metering';
 import { listen } from './support/ports';
 import { useServer } from './support/server';
 import { ANY_STORE } from './support/stores';
@@ -153,6 +154,25 @@ test('a deprecated operation says so in every response, and a browser may read t
     `<${api.url()}/v2/places?page=2>; rel="next", <https://help.example.com/paging>; rel="help"`,
   );
   expect(headers.deprecation).toBeUndefined();
+});
+
+test.each([
+  ['its upstream', { keep_request_bodies: false }, {}],
+  ['its operation', {}, { 'x-tallygate-keep-request-bodies': false }],
+])('a body stays out of the log if %s says so, also when it is rejected', async (_, settings, terms) => {
+  const openapi = openApiFile({ 'POST /places': terms });
+  await api.must('PUT', '/upstreams/private', { url: `${url}/v2`, prefix: '/private', openapi, ...settings });
+  const { secret } = await api.customer();
+  const sent = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{"prompt":"hello"}' };
+  const logged = async (path: string) => {
+    const record = await recordOf(api, await api.call(path, secret, sent));
+    return [record.status, record.request_body];
+  };
+  const described = { type: 'application/json', bytes: sent.body.length };
+  expect(await logged('/v1/private/places')).toEqual([201, described]);
+  expect(await logged('/v1/private/plaecs')).toEqual([404, described]);
+  expect(await logged('/v2/places')).toEqual([201, { ...described, content: { prompt: 'hello' } }]);
+  await api.must('DELETE', '/upstreams/private');
 });
 
 describe('keys', () => {
