@@ -131,7 +131,11 @@ async function startTallygate(
         counted: totals.reduce((sum, { counted }) => sum + counted, 0),
       };
     },
-    rest: async () => database && sql(database, 'SELECT fold_totals(0, 10000000, 10000000)').catch(() => undefined),
+    async rest() {
+      if (!database) return;
+      await sql(database, 'SELECT file_batches(NULL, false)');
+      await sql(database, 'SELECT fold_totals(0, 10000000, 10000000)').catch(() => undefined);
+    },
   };
 }
 
