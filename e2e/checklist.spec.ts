@@ -13,6 +13,18 @@ test('a checklist leads a new operator to a first call, and the overview then wa
     await expect(page.getByRole('link', { name: 'Import draws or switch it off' })).toBeVisible();
     await expectAccessible(page);
 
+    const ways = page.getByRole('listitem').filter({ hasText: 'Give it something to serve' });
+    await expect(ways).toContainText(/gateway.*SDK.*feed/);
+    for (const [link, heading] of [
+      ['Add an upstream', 'Upstreams'],
+      ['Create a meter token', 'Tokens'],
+      ['Import draws', 'Feed'],
+    ] as const) {
+      await ways.getByRole('link', { name: link }).click();
+      await expect(page.getByRole('heading', { level: 1, name: heading })).toBeVisible();
+      await page.goBack();
+    }
+
     const { secret } = await empty.customer();
     await page.reload();
     await expect(page.getByText('2 of 6 done')).toBeVisible();
