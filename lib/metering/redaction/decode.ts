@@ -5,7 +5,9 @@ export interface Decoded {
   sourceAt(index: number): number;
 }
 
-const [PERCENT, BACKSLASH, SEMICOLON, LETTER_U] = [37, 92, 59, 117];
+const [PERCENT, AMPERSAND, BACKSLASH, SEMICOLON, LETTER_U] = [37, 38, 92, 59, 117];
+const LONGEST_ESCAPE = 6;
+const HEX_DIGITS = Array.from({ length: 128 }, (_, code) => parseInt(String.fromCharCode(code), 16));
 const AFTER_BACKSLASH = new Map(
   Object.entries({ '\\': '\\', '"': '"', '/': '/', n: '\n', r: '\r', t: '\t' }).map(([from, to]) => [
     from.charCodeAt(0),
@@ -24,9 +26,13 @@ export function decode(source: string): Decoded {
   if (!hasEscapes(source)) return { text: source, sourceAt: (index) => Math.min(index, source.length) };
   const [codes, starts] = [new Uint16Array(source.length), new Uint32Array(source.length)];
   let length = 0;
+  // Far from where an escape began, none can end.
+  let watchUntil = 0;
   for (let at = 0; at < source.length; at++) {
-    codes[length] = source.charCodeAt(at);
+    const code = (codes[length] = source.charCodeAt(at));
+    if (code === PERCENT || code === BACKSLASH || code === AMPERSAND) watchUntil = length + LONGEST_ESCAPE;
     starts[length++] = at;
+    if (length > watchUntil) continue;
     for (let escape; (escape = lastEscape(codes, length));) {
       length -= escape.length - 1;
       codes[length - 1] = escape.code;
@@ -53,7 +59,8 @@ function lastEscape(codes: Uint16Array, end: number): { length: number; code: nu
     const code = hex(codes, end - 4, end);
     if (code >= 0) return { length: 6, code };
   }
-  const entity = last === SEMICOLON && ENTITY.exec(String.fromCharCode(...codes.subarray(Math.max(0, end - 6), end)));
+  if (last !== SEMICOLON) return null;
+  const entity = ENTITY.exec(String.fromCharCode(...codes.subarray(Math.max(0, end - LONGEST_ESCAPE), end)));
   if (!entity) return null;
   const [whole, decimal, hexadecimal, quote] = entity;
   const code = decimal ? Number(decimal) : hexadecimal ? parseInt(hexadecimal, 16) : (quote ? '"' : '&').charCodeAt(0);
@@ -63,6 +70,6 @@ function lastEscape(codes: Uint16Array, end: number): { length: number; code: nu
 /** NaN unless all are hexadecimal digits. */
 function hex(codes: Uint16Array, from: number, to: number): number {
   let value = 0;
-  for (let at = from; at < to; at++) value = 16 * value + parseInt(String.fromCharCode(codes[at] as number), 16);
+  for (let at = from; at < to; at++) value = 16 * value + (HEX_DIGITS[codes[at] as number] ?? NaN);
   return value;
 }
