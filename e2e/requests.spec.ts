@@ -99,8 +99,11 @@ test('the panel explains a refusal, and follows j, k and Escape', async ({
   await expect(panel).toContainText(ids.last);
   await page.keyboard.press('Escape');
   await expect(page.getByRole('link', { name: ids.last })).toBeFocused();
+  await expect(page).toHaveURL(`${home}/requests`);
 
+  // After keys less than 50 ms apart, the address is written late, which would cancel a link followed before then.
   await page.keyboard.press('Enter');
+  await expect(page).toHaveURL(`${home}/requests?open=${ids.last}`);
   await panel.getByRole('link', { name: 'What used it up?' }).click();
   await expect(page.getByRole('link', { name: 'Test key 3' })).toBeVisible();
 });
