@@ -59,7 +59,7 @@ describe.each(STORES)('the life of totals on the %s store', (kind) => {
     expect((await usageOn(ago(5), 'client_ip')).data).toEqual([]);
   });
 
-  if (kind === 'postgres')
+  if (kind === 'postgres') {
     it('leaves a day alone rather than wait for a reader of the log', async () => {
       const reader = await store().pool.connect();
       await reader.query('BEGIN; SELECT count(*) FROM request_record');
@@ -67,6 +67,17 @@ describe.each(STORES)('the life of totals on the %s store', (kind) => {
       await reader.query('COMMIT').finally(() => reader.release());
       expect(await days()).toContain(ago(130));
     });
+
+    it('drops a day in the gap after a filing, in the same run', async () => {
+      await rows(`SELECT ensure_log_day('${isoDay(ago(131))}')`);
+      await updateSettings(TALLYGATE, { record_retention_days: 130 });
+      const filer = await store().pool.connect();
+      await filer.query('BEGIN; LOCK request_record IN ROW EXCLUSIVE MODE');
+      await Promise.all([keepLogDays(), filer.query('SELECT pg_sleep(0.4); COMMIT').finally(() => filer.release())]);
+      await updateSettings(TALLYGATE, { record_retention_days: 100 });
+      expect((await days())[0]).toBe(ago(130));
+    });
+  }
 
   it('drops whole days past retention, makes tomorrow’s, and keeps their totals', async () => {
     await keepLogDays();
