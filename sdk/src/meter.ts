@@ -142,6 +142,8 @@ export function meterFor<Incoming>(
       timeout_ms: options.timeoutMs,
       sandbox: options.sandbox ?? false,
     };
+    // Before the time-out is set, which must have a call to withdraw.
+    const way = connection();
     let result: Admitted | Rejected | undefined;
     const finish = atLatest((inTime) => {
       if (!inTime) {
@@ -150,7 +152,7 @@ export function meterFor<Incoming>(
       }
       then(result ?? unavailable());
     });
-    const withdraw = connection().call<Opened>('open', input, (answer) => {
+    const withdraw = way.call<Opened>('open', input, (answer) => {
       if (answer.error) onError(answer.error);
       else if (answer.body.allowed) result = admitted(answer.body);
       else result = { ...answer.body, body: JSON.stringify(answer.body.body) };

@@ -155,6 +155,15 @@ describe.each([
   });
 });
 
+it('fails the request, and nothing later, when its `url` is not a string', async () => {
+  const onError = vi.fn();
+  const app = await serve(expressApp({ url: new URL(api.url()) as never, token: ADMIN_TOKEN, onError }));
+  expect((await app.call('/dear', 'key')).status).toBe(500);
+  // A time-out left behind would throw by now, outside any request.
+  await sleep(3000);
+  expect(onError).not.toHaveBeenCalled();
+});
+
 it('holds the last piece of a file until its cost is committed, and leaves a bad `end` to fail in its handler', async () => {
   const app = await serve(
     express()
