@@ -72,11 +72,12 @@ export class Committer {
       // What was learnt after every request of the batch had arrived is fresh enough, so changes cannot starve it.
       const send: Send = (batch, claim) =>
         (this.sent = ready ?? this.decide(steps, stale < MAX_STALE, batch, claim)).commit;
-      const result = await (!reads
-        ? writer.commit(send())
-        : this.isContended && writer.isFar && claims++ < MAX_CLAIMS
-          ? this.commitClaimed(writer, steps, send)
-          : this.commitLocked(writer, steps, send));
+      let result: CommitResult;
+      if (!reads) result = await writer.commit(send());
+      else if (this.isContended && writer.isFar && claims < MAX_CLAIMS) {
+        claims++;
+        result = await this.commitClaimed(writer, steps, send);
+      } else result = await this.commitLocked(writer, steps, send);
       this.callers.advance(result.configVersion, result.changedRefs);
       if (result.outcome === 'committed') {
         this.sent = null;

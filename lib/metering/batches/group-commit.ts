@@ -114,7 +114,7 @@ export class GroupCommit {
       metrics.batchSize.observe(this.batch.length);
       const tookMs = performance.now() - startedAt;
       metrics.commitSeconds.observe(tookMs / 1000);
-      if (this.committer.isContended) await this.gatherBeforeClaiming(tookMs * GATHER_SHARE);
+      if (this.committer.isContended) await this.gatherWhileContended(tookMs * GATHER_SHARE);
       // Where requests stay open, an upstream or a service waits for this batch, and can work during the next.
       else if (this.batch.some(({ binding }) => binding)) await this.serveFirst();
     }
@@ -138,7 +138,7 @@ export class GroupCommit {
   }
 
   /** A contended commit takes two round trips, so each should serve as many as it can: at best, all who were just served. */
-  private async gatherBeforeClaiming(longestMs: number): Promise<void> {
+  private async gatherWhileContended(longestMs: number): Promise<void> {
     const [wanted, until] = [this.queue.size + this.committed.length, performance.now() + longestMs];
     await this.serveFirst();
     // The sockets are read in the next turn.
